@@ -48,10 +48,19 @@ public final class Rest {
   }
 
   public JsonNode post(String path, Map<String, Object> body) {
-    return send(
-        path,
-        HttpRequest.newBuilder()
-            .POST(HttpRequest.BodyPublishers.ofString(JSON.valueToTree(body).toString())));
+    return send(path, HttpRequest.newBuilder().POST(json(body)));
+  }
+
+  public JsonNode patch(String path, Map<String, Object> body) {
+    return send(path, HttpRequest.newBuilder().method("PATCH", json(body)));
+  }
+
+  public void delete(String path) {
+    exchange(path, HttpRequest.newBuilder().DELETE());
+  }
+
+  private static HttpRequest.BodyPublisher json(Map<String, Object> body) {
+    return HttpRequest.BodyPublishers.ofString(JSON.valueToTree(body).toString());
   }
 
   /** Registers a CSV table of one column. */
@@ -84,6 +93,14 @@ public final class Rest {
   }
 
   private JsonNode send(String path, HttpRequest.Builder request) {
+    try {
+      return JSON.readTree(exchange(path, request));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private String exchange(String path, HttpRequest.Builder request) {
     request
         .uri(URI.create(api + path))
         .header("Authorization", "Bearer " + token)
@@ -91,10 +108,6 @@ public final class Rest {
     HttpResponse<String> reply =
         http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
     assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
-    try {
-      return JSON.readTree(reply.body());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return reply.body();
   }
 }

@@ -7,23 +7,47 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntConsumer;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInfo;
 
-/** What the benchmarks share: a delay on every request, a stopwatch, and stock Delta. */
+/** What the benchmarks share: sizes, a delay on every request, a stopwatch, and stock Delta. */
 abstract class Bench extends LakeTest {
-  private static final Duration LATENCY = Duration.ofMillis(20);
+  static final Duration LATENCY = Duration.ofMillis(20);
+  private static final double SCALE =
+      Double.parseDouble(System.getProperty("lakegate.bench.scale", "1"));
 
   static final Map<String, String> DELTA =
       Map.of(
           "spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension",
           "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+
+  private static String benchmark = "";
+  private static boolean warmingUp;
+
+  @BeforeAll
+  static void forgetEarlierRows(TestInfo test) throws IOException {
+    benchmark = test.getTestClass().orElseThrow().getSimpleName();
+    Results.clear(benchmark);
+  }
+
+  /** Rising sizes, each ten times the last, up to {@code top} times the scale. None is 0. */
+  static List<Integer> ladder(int top, int rungs) {
+    return IntStream.range(0, rungs)
+        .mapToObj(rung -> (int) Math.max(1, Math.round(top * SCALE / Math.pow(10, rung))))
+        .distinct()
+        .sorted()
+        .toList();
+  }
 
   static void delayRequests(boolean delayed) {
     Stream.of(Service.values())
@@ -51,21 +75,58 @@ abstract class Bench extends LakeTest {
         .toArray()[runs / 2];
   }
 
-  static void report(String what, double ours, String peer, double theirs) {
-    Plot.add(what + ", against " + peer, theirs / ours);
-    reportOwn(what, ours, peer, theirs);
+  /** The seconds that the work takes with every request delayed. A warm-up has no delay. */
+  static double delayed(Runnable work) {
+    delayRequests(!warmingUp);
+    try {
+      return seconds(work);
+    } finally {
+      delayRequests(false);
+    }
   }
 
-  /** For a comparison with another of Lakegate's own times, which is not plotted. */
+  /** The median of runs that are {@link #delayed} as a whole. */
+  static double timed(int warmUps, int runs, IntConsumer work) {
+    return medianOf(warmUps, runs, run -> delayed(() -> work.accept(run)));
+  }
+
+  /** The median of runs that time themselves, so as to leave out their set-up and checks. */
+  static double medianOf(int warmUps, int runs, IntToDoubleFunction secondsOfRun) {
+    int first = repeats(warmUps);
+    warmingUp = true;
+    try {
+      IntStream.range(0, first).forEach(secondsOfRun::applyAsDouble);
+    } finally {
+      warmingUp = false;
+    }
+    double[] times =
+        IntStream.range(first, first + repeats(runs)).mapToDouble(secondsOfRun).sorted().toArray();
+    return times[times.length / 2];
+  }
+
+  /** Below a tenth of the size, a run is only a trial, and repeats less too. */
+  private static int repeats(int wanted) {
+    return (int) Math.ceil(wanted * Math.min(1, 10 * SCALE));
+  }
+
+  static String counted(long count, String things) {
+    return String.format(Locale.ROOT, "%,d %s", count, things);
+  }
+
+  /** Rows of one feature and peer share a line of the plot, so report them smallest first. */
+  static void report(String feature, String input, double ours, String peer, double theirs) {
+    Results.add(benchmark, new Results.Row(feature, input, ours, peer, theirs));
+  }
+
+  /** The input is what follows the last comma and space, if there is one. */
+  static void report(String what, double ours, String peer, double theirs) {
+    String[] parts = what.split(", (?!.*, )");
+    report(parts[0], parts.length > 1 ? parts[1] : "", ours, peer, theirs);
+  }
+
+  /** For a comparison with another of Lakegate's own times, which is only printed. */
   static void reportOwn(String what, double ours, String peer, double theirs) {
-    System.out.printf(
-        Locale.ROOT,
-        "| %s | %.3f s | %s | %.3f s | %.1f× |%n",
-        what,
-        ours,
-        peer,
-        theirs,
-        theirs / ours);
+    System.out.println(new Results.Row(what, "", ours, peer, theirs).markdown());
   }
 
   /**
