@@ -6,6 +6,7 @@ import dev.lakegate.sandbox.Fault;
 import dev.lakegate.sandbox.Service;
 import dev.lakegate.sandbox.Storage;
 import dev.lakegate.sandbox.Traffic;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 
 class PartialMoveTest extends MoveTest {
@@ -16,6 +17,7 @@ class PartialMoveTest extends MoveTest {
         """
         CREATE TABLE $s.fine LOCATION '$url/fine' AS SELECT 1 AS id;
         CREATE TABLE $s.stuck LOCATION '$url/stuck' AS SELECT 2 AS id;
+        CREATE TABLE $s.gone (id INT);
         """);
     Fault refusal =
         Fault.status(403)
@@ -31,7 +33,11 @@ class PartialMoveTest extends MoveTest {
     }
 
     assertThat(lake.old().location("$s.fine")).contains("oldlake");
-    assertThat(lake.move("")).isEqualTo("MOVED");
+    assertThat(lake.row("$move SYNC").<String>getAs("warning")).isNull();
+    lake.run("DROP TABLE $s.gone");
+    Row moved = lake.row("$move");
+    assertThat(moved.<String>getAs("state")).isEqualTo("MOVED");
+    assertThat(moved.<String>getAs("warning")).endsWith(lake.expand("copied: table $s.gone."));
     assertThat(lake.rows("SELECT * FROM $s.fine UNION ALL SELECT * FROM $s.stuck"))
         .containsExactly("1", "2");
   }

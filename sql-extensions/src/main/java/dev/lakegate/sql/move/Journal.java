@@ -211,7 +211,7 @@ final class Journal implements AutoCloseable {
     if (held) {
       held = false;
       try {
-        append(Step.RELEASED);
+        append(Step.RELEASED, Detail.ofSynced(tally.syncedNames()));
       } catch (RuntimeException e) {
         LoggerFactory.getLogger(Journal.class)
             .warn(

@@ -46,15 +46,16 @@ record JournalEntry(
       @Nullable Header move,
       @Nullable Map<String, Staged> staged,
       @Nullable List<Unit> units,
-      @Nullable String unit) {
-    static final Detail NONE = new Detail(null, null, null, null);
+      @Nullable String unit,
+      @Nullable List<String> synced) {
+    static final Detail NONE = new Detail(null, null, null, null, null);
 
     static Detail of(Header move) {
-      return new Detail(move, null, null, null);
+      return new Detail(move, null, null, null, null);
     }
 
     static Detail of(Map<String, Staged> staged) {
-      return new Detail(null, staged, null, null);
+      return new Detail(null, staged, null, null, null);
     }
 
     static Detail of(List<Unit> units) {
@@ -67,11 +68,16 @@ record JournalEntry(
                       new Unit(
                           unit.key(), unit.members().stream().map(Member::forJournal).toList()))
               .toList(),
+          null,
           null);
     }
 
     static Detail about(Unit unit) {
-      return new Detail(null, null, null, unit.key());
+      return new Detail(null, null, null, unit.key(), null);
+    }
+
+    static Detail ofSynced(List<String> names) {
+      return new Detail(null, null, null, null, names);
     }
   }
 }

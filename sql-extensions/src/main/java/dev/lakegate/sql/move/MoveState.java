@@ -26,6 +26,7 @@ final class MoveState {
   private final Map<String, Step> unitSteps = new HashMap<>();
   private final Map<String, Staged> staged = new HashMap<>();
   private final Map<Step, Long> times = new EnumMap<>(Step.class);
+  private final Set<String> syncedNames = new HashSet<>();
   private @Nullable Header header;
   private @Nullable JournalEntry last;
   private Tally.Counts progress = new Tally().counts();
@@ -38,7 +39,9 @@ final class MoveState {
     if (entry.step() == Step.STARTED) {
       header = requireNonNull(detail.move());
       Stream.of(units, unitSteps, staged, times).forEach(Map::clear);
+      syncedNames.clear();
     }
+    syncedNames.addAll(requireNonNullElse(detail.synced(), List.of()));
     last = entry;
     times.put(entry.step(), entry.at());
     if (entry.progress().objects() > 0) {
@@ -120,6 +123,11 @@ final class MoveState {
   }
 
   /** When a step was last recorded; 0 if never. */
+  /** The objects that the move's earlier statements synced. */
+  synchronized Set<String> syncedNames() {
+    return Set.copyOf(syncedNames);
+  }
+
   synchronized long timeOf(Step step) {
     return times.getOrDefault(step, 0L);
   }

@@ -84,7 +84,7 @@ public final class MoveStatements {
   private static Statement change(String from, String to, Consumer<Move> work) {
     return Statement.query(
         NAME,
-        "state STRING, " + COUNTS,
+        "state STRING, warning STRING, " + COUNTS,
         session -> {
           try (Move move = new Move(session, Ends.parse(from, to))) {
             move.journal().awaitFree();
@@ -93,9 +93,19 @@ public final class MoveStatements {
             } catch (Exception e) {
               throw explained(move, e);
             }
-            return List.of(row(move.journal().tally().counts(), move.state().label()));
+            return List.of(
+                row(move.journal().tally().counts(), move.state().label(), warning(move)));
           }
         });
+  }
+
+  private static Optional<String> warning(Move move) {
+    boolean advanced = move.state().unfinished();
+    return Optional.of(move.journal().tally().skipped(move.state()))
+        .filter(names -> advanced && !names.isEmpty())
+        .map(
+            names ->
+                "Skipped, as dropped or renamed since it was copied: " + Texts.listed(names) + ".");
   }
 
   /** A failure in mid-move says where that leaves the lake. */
