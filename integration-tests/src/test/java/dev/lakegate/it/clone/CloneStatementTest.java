@@ -46,7 +46,7 @@ class CloneStatementTest extends LakeTest {
         .noneMatch(
             request -> request.method().equals("PUT") || request.path().contains(".parquet"));
     lake.run("INSERT INTO $s.t VALUES (40)");
-    assertThat(Clones.copied(lake.row(CLONE))).isEqualTo(1);
+    assertThat(Clones.copied(lake.row(CLONE.replace("CREATE", "CREATE OR REPLACE")))).isEqualTo(1);
     lake.run("OPTIMIZE $s.t");
     assertThat(lake.row(CLONE).<Long>getAs("num_removed_files")).isEqualTo(5);
     assertThat(lake.collect("DESCRIBE HISTORY $s.copy")).hasSize(3);

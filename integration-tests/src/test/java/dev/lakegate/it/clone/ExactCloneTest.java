@@ -157,6 +157,9 @@ class ExactCloneTest extends LakeTest {
         CREATE TABLE $s.deep DEEP CLONE $s.shallow;
         """);
     assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("1", "2", "3", "4", "5");
+    assertThat(lake.collect("DESCRIBE HISTORY $s.shallow"))
+        .as("made, replaced in one commit, updated")
+        .hasSize(3);
     lake.raw().delete(lake.expand("$url/t"));
     lake.raw().delete(lake.location("$s.shallow"));
     assertThat(lake.rows("SELECT * FROM $s.deep")).containsExactly("1", "2", "3", "4", "50");

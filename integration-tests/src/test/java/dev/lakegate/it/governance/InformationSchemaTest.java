@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakegate.it.Lake;
 import dev.lakegate.it.LakeTest;
+import dev.lakegate.it.Rest;
 import dev.lakegate.sandbox.Service;
 import dev.lakegate.sandbox.Storage;
 import dev.lakegate.sandbox.Traffic;
@@ -87,6 +88,10 @@ class InformationSchemaTest extends LakeTest {
     lake.run("CREATE SCHEMA $c.other");
     IntStream.range(0, 105).forEach(n -> lake.run("CREATE VIEW $s.v" + n + " AS SELECT 1 AS n"));
     assertThat(lake.collect("SHOW VIEWS IN $s")).hasSize(105);
+    Rest rest = new Rest(sandbox());
+    IntStream.range(0, 105)
+        .forEach(n -> rest.post("schemas", Map.of("catalog_name", lake.name(), "name", "x" + n)));
+    assertThat(lake.collect("SHOW SCHEMAS IN $c LIKE 'x*'")).hasSize(105);
     assertThat(lake.count("$c.information_schema.tables WHERE table_schema = 's'")).isEqualTo(105);
     assertThat(
             requestsTo(

@@ -132,7 +132,7 @@ class ObjectsTest extends LakeTest {
     admin.run("GRANT CREATE CATALOG ON METASTORE TO $user");
     user.run("CREATE CATALOG $c_own;\nCREATE SCHEMA $c_own.x");
     String create = "CREATE TABLE $c_own.x.t LOCATION '$url/own' AS SELECT 1 AS id";
-    user.refused(create).contains("CREATE EXTERNAL TABLE");
+    user.refused(create).contains("CREATE EXTERNAL TABLE", user.expand("$url/own"));
     admin.run("GRANT CREATE EXTERNAL TABLE ON EXTERNAL LOCATION $c TO $user");
     user.run(create);
     assertThat(user.rows("SELECT * FROM $c_own.x.t")).containsExactly("1");

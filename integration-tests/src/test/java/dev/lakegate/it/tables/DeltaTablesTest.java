@@ -101,7 +101,10 @@ class DeltaTablesTest extends LakeTest {
         .containsExactly("0,id,int", "1,name,string", "2,extra,array<int>", "3,late,boolean");
     assertThat(lake.rows("SELECT comment FROM $c.information_schema.tables WHERE table_name = 't'"))
         .containsExactly("all of it");
-    assertThat(lake.rows("SHOW TBLPROPERTIES $s.t")).contains("team,sales");
+    assertThat(lake.rows("SHOW TBLPROPERTIES $s.t"))
+        .contains("team,sales")
+        .noneMatch(row -> row.contains("fs."));
+    assertThat(lake.rows("DESCRIBE EXTENDED $s.t")).noneMatch(row -> row.contains("fs."));
     assertThat(lake.rows("DESCRIBE $s.t")).contains("id,int,the key");
     assertThat(lake.row("SHOW CREATE TABLE $s.t").getString(0))
         .contains("name STRING", "USING delta", "all of it")
@@ -222,6 +225,7 @@ class DeltaTablesTest extends LakeTest {
     Lake lake =
         Lake.on(Storage.S3).with("spark.databricks.delta.retentionDurationCheck.enabled", "false");
     lake.spark().conf().set("spark.sql.sources.parallelPartitionDiscovery.parallelism", "2");
+    lake.write("$url/t_old/a.parquet", "kept");
     lake.run(
         """
         CREATE TABLE $s.t LOCATION '$url/t' AS SELECT id FROM range(0, 40, 1, 4);
@@ -232,6 +236,7 @@ class DeltaTablesTest extends LakeTest {
         .filteredOn(file -> file.getName().endsWith(".parquet"))
         .hasSize(1);
     assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("1");
+    assertThat(lake.read("$url/t_old/a.parquet")).isEqualTo("kept");
   }
 
   @ParameterizedTest
