@@ -31,6 +31,8 @@ final class S3Store implements Store {
     set.accept("bucket.probe", "0");
     // The audit service refuses requests made outside S3A, as whole-object transfers are.
     set.accept("audit.enabled", "false");
+    // S3A starts a thread for each task until it has 96, and each client would keep them a minute.
+    conf.setIfUnset("fs.s3a.bucket." + bucket + ".threads.keepalivetime", "2s");
     if (writeOnce) {
       set.accept("performance.flags", "create,mkdir");
     }
