@@ -6,11 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -28,18 +26,15 @@ public final class Sandbox implements AutoCloseable {
   public static final String ENGINEER = "engineer@example.com";
   public static final Duration DEFAULT_CREDENTIAL_LIFETIME = Duration.ofHours(1);
 
-  private static final String MANAGED_LAKE = "managed";
+  static final String MANAGED_LAKE = "managed";
   static final List<String> LAKES = List.of("oldlake", "newlake", MANAGED_LAKE);
 
   private final SandboxHome home;
   private boolean temporary;
   private final List<Storage> storage;
-  private final Map<Storage, CloudStore> cloudStores = new EnumMap<>(Storage.class);
-  private final Map<CloudStore, ChildProcess> storeProcesses = new HashMap<>();
-  private final Map<Service, ReverseProxy> proxies = new EnumMap<>(Service.class);
   private final Tokens tokens;
   private final Map<String, String> standingTokens = new ConcurrentHashMap<>();
-  private final CatalogServer catalog;
+  private final Servers servers;
   private @Nullable FutureTask<Void> ready;
   private boolean closed;
 
@@ -48,20 +43,8 @@ public final class Sandbox implements AutoCloseable {
     temporary = options.home == null;
     storage = home.stores(options.storage);
     tokens = new Tokens(home);
-    if (storage.contains(Storage.S3)) {
-      cloudStores.put(Storage.S3, new MinioStore(home));
-    }
-    if (storage.contains(Storage.AZURE)) {
-      cloudStores.put(Storage.AZURE, new AzuriteStore(home));
-    }
-    Map<String, String> environment = new HashMap<>();
-    cloudStores.values().forEach(store -> environment.putAll(store.serverEnvironment()));
-    Map<String, String> properties = new HashMap<>(serverProperties());
-    properties.putAll(options.serverProperties);
-    catalog = new CatalogServer(home, properties, environment);
-    proxies.put(Service.CATALOG, new ReverseProxy(Service.CATALOG, catalog.port(), Filter.NONE));
-    cloudStores.forEach((kind, store) -> proxies.put(Service.valueOf(kind.name()), store.proxy()));
-    proxies.values().forEach(proxy -> proxy.traffic().setLatency(options.latency));
+    servers = new Servers(home, storage, tokens, options.serverProperties);
+    servers.proxies().forEach(proxy -> proxy.traffic().setLatency(options.latency));
   }
 
   public static Builder builder() {
@@ -83,8 +66,7 @@ public final class Sandbox implements AutoCloseable {
 
   /** Throws, naming its log, if a server has ended of its own accord. */
   public void checkRunning() {
-    catalog.checkRunning();
-    storeProcesses.values().forEach(ChildProcess::checkRunning);
+    servers.checkRunning();
   }
 
   public Path home() {
@@ -102,11 +84,11 @@ public final class Sandbox implements AutoCloseable {
 
   /** Where clients reach a service. Azure's paths are {@code /account/container/blob}. */
   public URI endpoint(Service service) {
-    return proxy(service).uri();
+    return servers.proxy(service).uri();
   }
 
   public Traffic traffic(Service service) {
-    return proxy(service).traffic();
+    return servers.proxy(service).traffic();
   }
 
   /** A token that is good for a year, and the same on every call. */
@@ -134,9 +116,7 @@ public final class Sandbox implements AutoCloseable {
     if (!LAKES.contains(lake)) {
       throw new SandboxException("There is no lake '%s'. Use oldlake or newlake.".formatted(lake));
     }
-    return kind == Storage.LOCAL
-        ? localLake(lake).toUri().toString().replaceFirst("/$", "")
-        : cloudStore(kind).lakeUrl(lake);
+    return servers.lakeUrl(kind, lake);
   }
 
   /** The settings that make Spark use this sandbox as a user. They hold no storage key. */
@@ -146,7 +126,7 @@ public final class Sandbox implements AutoCloseable {
     conf.put("spark.lakegate.uri", catalogUri().toString());
     conf.put("spark.lakegate.token", token(user));
     conf.put("spark.sql.defaultCatalog", "main");
-    for (CloudStore store : cloudStores.values()) {
+    for (CloudStore store : servers.cloudStores()) {
       store.hadoopConf().forEach((key, value) -> conf.put("spark.hadoop." + key, value));
     }
     return conf;
@@ -154,12 +134,12 @@ public final class Sandbox implements AutoCloseable {
 
   /** Hadoop settings that reach a store with its root key, through the same proxy. */
   public Map<String, String> staticKeyConf(Storage kind) {
-    return kind == Storage.LOCAL ? Map.of() : cloudStore(kind).staticKeyConf();
+    return kind == Storage.LOCAL ? Map.of() : servers.cloudStore(kind).staticKeyConf();
   }
 
   /** The root key of the s3 or azure store. Azure's accounts all have the same secret. */
   public RootKey rootKey(Storage kind) {
-    return cloudStore(kind).rootKey();
+    return servers.cloudStore(kind).rootKey();
   }
 
   /** How long credentials vended from now on last. The stores refuse them after that. */
@@ -168,7 +148,7 @@ public final class Sandbox implements AutoCloseable {
       throw new SandboxException("A credential lasts more than no time, and at most a day.");
     }
     try {
-      catalog.setCredentialLifetime(lifetime);
+      servers.catalog().setCredentialLifetime(lifetime);
     } catch (IOException e) {
       throw unusable(home(), e);
     }
@@ -177,9 +157,9 @@ public final class Sandbox implements AutoCloseable {
   /** Ends the server. Its port refuses connections until {@link #startCatalog}. */
   public void stopCatalog() {
     awaitReady();
-    proxy(Service.CATALOG).close();
+    servers.proxy(Service.CATALOG).close();
     try {
-      catalog.stop();
+      servers.catalog().stop();
     } catch (IOException e) {
       throw unusable(home(), e);
     }
@@ -188,8 +168,8 @@ public final class Sandbox implements AutoCloseable {
   /** Starts the server again, on the same port and with the same content. */
   public void startCatalog() {
     try {
-      catalog.awaitReady(catalog.launch());
-      proxy(Service.CATALOG).open(readiness());
+      servers.catalog().awaitReady(servers.catalog().launch());
+      servers.proxy(Service.CATALOG).open(readiness());
     } catch (IOException e) {
       throw unusable(home(), e);
     }
@@ -202,14 +182,10 @@ public final class Sandbox implements AutoCloseable {
       return;
     }
     closed = true;
-    proxies.values().forEach(ReverseProxy::close);
+
     try {
       try (home) {
-        try {
-          catalog.stop();
-        } finally {
-          storeProcesses.values().forEach(ChildProcess::close);
-        }
+        servers.stop();
       }
       if (temporary) {
         Disk.deleteTree(home());
@@ -226,16 +202,10 @@ public final class Sandbox implements AutoCloseable {
   }
 
   private void launch() throws IOException {
-    for (String lake : LAKES) {
-      Files.createDirectories(localLake(lake));
-    }
-    ChildProcess server = catalog.launch();
-    for (CloudStore store : cloudStores.values()) {
-      storeProcesses.put(store, store.launch());
-    }
+    ChildProcess server = servers.launch();
     FutureTask<Void> startup = new FutureTask<>(() -> finishStartup(server));
     ready = startup;
-    for (ReverseProxy proxy : proxies.values()) {
+    for (ReverseProxy proxy : servers.proxies()) {
       proxy.open(startup);
     }
     Thread thread = new Thread(startup, "sandbox-startup");
@@ -244,10 +214,9 @@ public final class Sandbox implements AutoCloseable {
   }
 
   private @Nullable Void finishStartup(ChildProcess server) throws IOException {
-    storeProcesses.forEach(CloudStore::awaitReady);
-    catalog.awaitReady(server);
+    servers.awaitReady(server);
     if (!home.isSeeded()) {
-      admin().seed(managedUrl());
+      admin().seed(servers.managedUrl());
     }
     home.recordSeeded(storage);
     return null;
@@ -260,50 +229,8 @@ public final class Sandbox implements AutoCloseable {
     return ready;
   }
 
-  private Map<String, String> serverProperties() {
-    return Map.of(
-        "server.authorization", "enable",
-        "server.token-signing-private-key-file", tokens.keyFile().toString(),
-        "storage-root.tables", managedUrl() + "/metastore",
-        // The server's default is a week, during which a dropped table blocks its location.
-        "server.storage-cleanup.initial-delay", "PT2S",
-        "server.storage-cleanup.poll-interval", "PT0.5S");
-  }
-
-  private String managedUrl() {
-    return lakeUrl(storage.get(0), MANAGED_LAKE);
-  }
-
-  private Path localLake(String lake) {
-    return home().resolve("lakes").resolve(lake);
-  }
-
   private CatalogAdmin admin() {
-    return new CatalogAdmin(Loopback.uri(catalog.port()), token(ADMIN));
-  }
-
-  private CloudStore cloudStore(Storage kind) {
-    CloudStore store = cloudStores.get(kind);
-    if (store == null) {
-      throw kind == Storage.LOCAL
-          ? new SandboxException("The local store is plain folders, and has no key.")
-          : notRunning(kind.name());
-    }
-    return store;
-  }
-
-  private ReverseProxy proxy(Service service) {
-    ReverseProxy proxy = proxies.get(service);
-    if (proxy == null) {
-      throw notRunning(service.name());
-    }
-    return proxy;
-  }
-
-  private static SandboxException notRunning(String store) {
-    return new SandboxException(
-        "This sandbox has no %s store. Start it with Storage.%s."
-            .formatted(store.toLowerCase(Locale.ROOT), store));
+    return new CatalogAdmin(Loopback.uri(servers.catalog().port()), token(ADMIN));
   }
 
   private static SandboxException unusable(@Nullable Path home, IOException cause) {

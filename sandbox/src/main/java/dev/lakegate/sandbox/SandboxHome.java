@@ -39,10 +39,10 @@ final class SandboxHome implements AutoCloseable {
     Path root = Files.createDirectories(folder).toRealPath();
     checkFormat(root);
     if (OPEN.add(root)) {
-      FileChannel lock = null;
+
       boolean locked = false;
       try {
-        lock = FileChannel.open(root.resolve("lock"), CREATE, WRITE);
+        FileChannel lock = FileChannel.open(root.resolve("lock"), CREATE, WRITE);
         locked = lock.tryLock() != null;
         if (locked) {
           return new SandboxHome(root, lock);
