@@ -19,6 +19,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.types.variant.Variant;
 import org.apache.spark.unsafe.types.VariantVal;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,10 @@ final class Cells {
 
   Cells(ZoneId sessionZone) {
     this.sessionZone = sessionZone;
+  }
+
+  static Cells inZoneOf(SparkSession spark) {
+    return new Cells(ZoneId.of(spark.conf().get("spark.sql.session.timeZone"), ZoneId.SHORT_IDS));
   }
 
   List<JsonNode> of(Row row) {

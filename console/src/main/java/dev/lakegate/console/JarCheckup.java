@@ -45,7 +45,7 @@ final class JarCheckup {
     return found.isEmpty()
         ? Finding.fail(
             "Spark", "Found none. Point SPARK_HOME at the folder that holds Spark's jars folder.")
-        : compare("Spark", found, spark, "Install Spark " + line(spark) + ".");
+        : compare("Spark", found, spark, "Install Spark " + releaseLine(spark) + ".");
   }
 
   private Finding delta() {
@@ -89,11 +89,13 @@ final class JarCheckup {
     boolean exactOnly = right.id().startsWith("hadoop-");
     return jar.id().equals(right.id())
         && (jar.version().isEmpty()
-            || (exactOnly ? jar.version().equals(right.version()) : line(jar).equals(line(right))));
+            || (exactOnly
+                ? jar.version().equals(right.version())
+                : releaseLine(jar).equals(releaseLine(right))));
   }
 
   /** The major and minor version. */
-  private static String line(Artifact jar) {
+  private static String releaseLine(Artifact jar) {
     return jar.version().replaceFirst("^(\\d+\\.\\d+).*", "$1");
   }
 

@@ -59,7 +59,10 @@ final class LocationCheckup {
         .orElseGet(() -> Finding.ok(subject, passed + " passed."));
   }
 
-  /** A user may well need a location's tables and none of its files, and this command lacks GCS. */
+  /**
+   * Two failures are only warnings: a user may need a location's tables and none of its files, and
+   * a job may have the GCS jar that this command lacks.
+   */
   private static Finding verdict(String subject, String step, String error) {
     return error.contains("GRANT") || error.contains("[MISSING_DEPENDENCY]")
         ? Finding.warn(subject, step + error)

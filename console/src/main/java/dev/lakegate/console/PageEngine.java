@@ -3,7 +3,6 @@ package dev.lakegate.console;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakegate.console.ui.Engine;
 import dev.lakegate.console.ui.Outcome;
-import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +57,7 @@ final class PageEngine implements Engine {
     context.setLocalProperty("spark.scheduler.pool", "ui" + Math.floorMod(id.hashCode(), POOLS));
     try {
       Dataset<Row> answer = spark.sql(sql);
-      Cells cells =
-          new Cells(ZoneId.of(spark.conf().get("spark.sql.session.timeZone"), ZoneId.SHORT_IDS));
+      Cells cells = Cells.inZoneOf(spark);
       return new Outcome.Rows(
           Stream.of(answer.schema().fields())
               .map(field -> new Outcome.Column(field.name(), field.dataType().sql()))

@@ -2,7 +2,6 @@ package dev.lakegate.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -16,8 +15,7 @@ record Result(List<String> columns, List<List<JsonNode>> rows, Duration elapsed)
     Dataset<Row> answer = spark.sql(sql);
     List<Row> rows = answer.collectAsList();
     Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-    Cells cells =
-        new Cells(ZoneId.of(spark.conf().get("spark.sql.session.timeZone"), ZoneId.SHORT_IDS));
+    Cells cells = Cells.inZoneOf(spark);
     return new Result(List.of(answer.columns()), rows.stream().map(cells::of).toList(), elapsed);
   }
 }

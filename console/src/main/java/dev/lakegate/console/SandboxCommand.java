@@ -12,6 +12,8 @@ import picocli.CommandLine.Mixin;
     name = "sandbox",
     description = "Keep a sandbox running, and write the spark.conf that a stock Spark needs.")
 final class SandboxCommand extends Subcommand {
+  private static final long CHECK_EVERY_MILLIS = 500;
+
   @Mixin private UserOption user = new UserOption();
 
   @Override
@@ -33,7 +35,7 @@ final class SandboxCommand extends Subcommand {
       err().println("Ready. Use spark-submit --properties-file " + confFile + ". Ctrl-C stops it.");
       while (true) {
         sandbox.checkRunning();
-        Thread.sleep(500);
+        Thread.sleep(CHECK_EVERY_MILLIS);
       }
     }
   }

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** Reads SQL as editors save it: UTF-8, or UTF-16 with a byte order mark, with any line ending. */
+/** Reads SQL as editors save it: UTF-8, with or without a byte order mark, with any line ending. */
 final class ScriptFile {
   static final String STANDARD_INPUT = "-";
 

@@ -57,6 +57,7 @@ abstract class SessionCommand extends Subcommand {
     try {
       sandbox = sandboxOptions.launchLasting();
     } catch (SandboxException.HomeInUse inUse) {
+      // Join the sandbox that 'lakegate sandbox' keeps there, whose latency is its own.
       Path home = sandboxOptions.lastingHome();
       if (Files.notExists(SparkConfFile.in(home)) || sandboxOptions.hasLatency()) {
         throw inUse;

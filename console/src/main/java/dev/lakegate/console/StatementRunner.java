@@ -11,6 +11,8 @@ import org.apache.spark.sql.SparkSession;
 
 /** Runs statements, with results on standard output and all else on standard error. */
 final class StatementRunner {
+  private static final long CANCEL_AGAIN_MILLIS = 200;
+
   private final SparkSession spark;
   private final OutputFormat format;
   private final PrintWriter out;
@@ -46,7 +48,7 @@ final class StatementRunner {
   private void cancelJobsUntilDone() {
     if (cancelled) {
       spark.sparkContext().cancelAllJobs();
-      CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS)
+      CompletableFuture.delayedExecutor(CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS)
           .execute(this::cancelJobsUntilDone);
     }
   }
