@@ -38,7 +38,7 @@ public final class RestoredLoads {
 
   /** After each of these, the transaction ids match the rows. */
   private static final Set<String> SETTLING =
-      Set.of(LoadTarget.LOAD, LoadTarget.CORRECTION, "CLONE");
+      Set.of(LoadOperation.LOAD, LoadOperation.CORRECTION, "CLONE");
 
   private final Session session;
   private final Option<CatalogTable> table;
@@ -60,7 +60,7 @@ public final class RestoredLoads {
             restore.schema(),
             session -> {
               List<Row> result = Scala.list(restore.run(session.spark()));
-              LoadTarget.correctHistory(session, restore.sourceTable());
+              new LoadTransaction(session, restore.sourceTable()).correct();
               return result;
             }),
         restore.output());

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -78,7 +79,7 @@ public final class Profile {
   /** A cancellation or an outage, which is no fault of one table. */
   private static boolean endsTheStatement(Exception failure) {
     return Thread.currentThread().isInterrupted()
-        || org.apache.commons.lang3.exception.ExceptionUtils.getThrowableList(failure).stream()
+        || ExceptionUtils.getThrowableList(failure).stream()
             .anyMatch(
                 cause ->
                     cause instanceof InterruptedException

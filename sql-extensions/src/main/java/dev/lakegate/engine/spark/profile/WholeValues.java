@@ -15,7 +15,11 @@ import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 import scala.Option;
 
-/** What Spark holds as a whole number: integers, short decimals, booleans, times and intervals. */
+/**
+ * What Spark holds as a whole number: integers, short decimals, booleans, times and intervals.
+ *
+ * @param divisor turns a key into the number that it stands for; NaN if it stands for none
+ */
 record WholeValues(DataType type, Width width, String timeZone, double divisor)
     implements LongKeys {
   enum Width {

@@ -9,6 +9,7 @@ import dev.lakegate.sql.ingest.value.Moments;
  *
  * @param allText whether a string may be a number or a truth value
  * @param spelledNumbers whether numbers may have decimal commas or grouped thousands
+ * @param dates whether a string may be a date or a time
  */
 record Reading(boolean allText, boolean spelledNumbers, boolean dates, Moments moments) {
   static Reading of(SourceFormat format, ReadOptions options) {

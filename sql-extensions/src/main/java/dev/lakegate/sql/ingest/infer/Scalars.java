@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Scalars {
   private final NumberRange withPoint = new NumberRange();
   private final NumberRange withComma = new NumberRange();
+  // Each of these holds until a value speaks against it.
   private boolean truths = true;
   private boolean dayFirst = true;
   private boolean monthFirst = true;

@@ -9,8 +9,4 @@ public record ByteRange(long start, long end) implements Serializable {
   public boolean isFirst() {
     return start == 0;
   }
-
-  public boolean isLast() {
-    return end == Long.MAX_VALUE;
-  }
 }

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How the fields of a delimited file are set apart. */
-record CsvDialect(ReadOptions options, String delimiter, boolean padsLeft, boolean padsRight) {
+record CsvDialect(ReadOptions options, String delimiter, boolean trimsLeft, boolean trimsRight) {
   private static final List<String> DELIMITERS = List.of("\t", ",", ";", "|", "\u0001");
   private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=(.)\"?\n");
   static final int ROWS_LOOKED_AT = 100;
@@ -39,6 +39,11 @@ record CsvDialect(ReadOptions options, String delimiter, boolean padsLeft, boole
     return new CsvDialect(source.options(), delimiter, true, true);
   }
 
+  CsvDialect keepingSpaces() {
+    return new CsvDialect(options, delimiter, false, false);
+  }
+
+  /** Whether the first line is Excel's {@code sep=;}. */
   static boolean hasExcelHint(OpenFile source) {
     return EXCEL_HINT.matcher(source.head()).lookingAt();
   }
@@ -139,8 +144,8 @@ record CsvDialect(ReadOptions options, String delimiter, boolean padsLeft, boole
     settings.getFormat().setQuoteEscape(escape);
     options.character("comment").ifPresent(settings.getFormat()::setComment);
     settings.setCommentProcessingEnabled(options.character("comment").isPresent());
-    settings.setIgnoreLeadingWhitespaces(padsLeft);
-    settings.setIgnoreTrailingWhitespaces(padsRight);
+    settings.setIgnoreLeadingWhitespaces(trimsLeft);
+    settings.setIgnoreTrailingWhitespaces(trimsRight);
     settings.setSkipEmptyLines(false);
     settings.setReadInputOnSeparateThread(false);
     settings.setInputBufferSize(BUFFER);

@@ -208,7 +208,7 @@ final class CsvRecords implements Records {
         extra = true;
       }
     }
-    lastIsShort = cells.length < layout.width();
+    lastIsShort = cells.length < names.length;
     held.add(misquoted || lastIsShort || extra ? row.broken(raw.get()) : row);
   }
 

@@ -21,7 +21,9 @@ final class TableEnd {
   /** The row before this one, if only this one can tell what it was. */
   private @Nullable List<String> suspect;
 
+  /** The first row that is not the table's own. */
   private @Nullable List<String> stranger;
+
   private int rowsFromStranger;
 
   TableEnd(SourceFile file, CsvLayout layout) {
