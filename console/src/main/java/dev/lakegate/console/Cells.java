@@ -73,10 +73,7 @@ final class Cells {
       return JSON.valueToTree(value);
     }
     if (value instanceof Row struct) {
-      ObjectNode fields = JSON.createObjectNode();
-      String[] names = struct.schema().fieldNames();
-      IntStream.range(0, names.length).forEach(i -> fields.set(names[i], value(struct.get(i))));
-      return fields;
+      return struct(struct);
     }
     if (value instanceof scala.collection.Map<?, ?> map) {
       ObjectNode entries = JSON.createObjectNode();
@@ -89,6 +86,20 @@ final class Cells {
       return elements;
     }
     return value instanceof VariantVal variant ? variant(variant) : TextNode.valueOf(scalar(value));
+  }
+
+  /** A struct may repeat a name and a JSON object may not, so a second id becomes id_2. */
+  private JsonNode struct(Row struct) {
+    ObjectNode fields = JSON.createObjectNode();
+    List<String> names = List.of(struct.schema().fieldNames());
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      for (int copy = 2; fields.has(name) || (copy > 2 && names.contains(name)); copy++) {
+        name = names.get(i) + "_" + copy;
+      }
+      fields.set(name, value(struct.get(i)));
+    }
+    return fields;
   }
 
   private JsonNode variant(VariantVal variant) {

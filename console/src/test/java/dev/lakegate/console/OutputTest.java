@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.catalyst.expressions.GenericRowWithSchema;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,6 +43,16 @@ class OutputTest {
             "| one     | NULL |",
             "| \\x1b[2J |      |",
             "+---------+------+");
+  }
+
+  @Test
+  void aStructKeepsEveryFieldOfARepeatedName() {
+    Row struct =
+        new GenericRowWithSchema(
+            new Object[] {1, 2, 3}, StructType.fromDDL("id INT, id INT, id_2 INT"));
+
+    assertThat(Cells.text(result(RowFactory.create(struct, 0)).rows().get(0).get(0)))
+        .isEqualTo("{\"id\":1,\"id_3\":2,\"id_2\":3}");
   }
 
   @ParameterizedTest
