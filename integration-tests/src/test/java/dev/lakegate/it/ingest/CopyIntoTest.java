@@ -98,6 +98,11 @@ class CopyIntoTest extends LakeTest {
     for (String file : List.of("json", "crc")) {
       lake.raw().delete(lake.expand("$url/t/_delta_log/00000000000000000006." + file));
     }
+    for (int version = 6; version < 70; version++) {
+      lake.write(
+          "$url/t/_delta_log/%020d.json".formatted(version),
+          "{\"commitInfo\":{\"operation\":\"OPTIMIZE\"}}\n");
+    }
     DeltaLog.clearCache();
     lake.write("$url/in/c.csv", "id\n3\n");
     assertThat(copy(lake, LOAD)).isEqualTo("1,0,1,2");
@@ -322,6 +327,16 @@ class CopyIntoTest extends LakeTest {
         "id,note\n" + "1,a\n".repeat(200) + "2,\"" + "3,b\n".repeat(10_000) + "\"\n");
     lake.refused("SELECT max(id) FROM read_files('$url/in')").contains("a.csv");
     assertThat(copy(lake, LOAD)).isEqualTo("201,0,1,0");
+
+    // The second task fails at once on what it takes for a row, while the first has much to read.
+    lake.write(
+        "$url/in/a.csv",
+        "id,note\n" + "1,a\n".repeat(100_000) + "2,\"" + "b\n".repeat(210_000) + "\"\n");
+    lake.run("CREATE OR REPLACE TABLE $s.t (id INT NOT NULL, note STRING)");
+    Lake halves = lake.with("spark.sql.files.maxPartitionBytes", "500k");
+    assertThat(copy(halves, LOAD)).isEqualTo("100001,0,1,0");
+    lake.run("CREATE OR REPLACE TABLE $s.t (id INT NOT NULL, note STRING, _rescued_data STRING)");
+    assertThat(copy(halves, LOAD)).isEqualTo("100001,0,1,0");
   }
 
   @Test

@@ -93,6 +93,16 @@ class ReadFilesTest extends LakeTest {
                     Map.of("path", lake.expand("$url/in"), "merge", false))
                 .columns())
         .doesNotContain("more");
+    lake.write("$url/at/10:00/a:1.json", "{\"id\":3}\n");
+    lake.write("$url/at/10:00/b[1].json", "{\"id\":4}\n");
+    for (String glob : List.of("*/*.json", "10:00/{a:?,b*}.json", "{10:00/a*,none/x,1*/b?1*}")) {
+      assertThat(lake.rows("SELECT id FROM read_files('$url/at/" + glob + "')"))
+          .as(glob)
+          .containsExactly("3", "4");
+    }
+    assertThat(lake.rows("SELECT id FROM read_files('$url/at/*/b\\\\[1\\\\].json')"))
+        .containsExactly("4");
+    lake.refused("SELECT id FROM read_files('$url/at/*/a:1.json/*')").contains("PATH_NOT_FOUND");
     lake.run("CREATE VIEW $s.landed AS SELECT id FROM read_files('$url/in')");
     assertThat(lake.rows("TABLE $s.landed")).containsExactly("1", "2");
   }
@@ -192,6 +202,9 @@ class ReadFilesTest extends LakeTest {
     lake.refused("SELECT * FROM read_files('$url/mixed', heder => true)")
         .contains("heder is not an option");
     lake.refused("SELECT * FROM read_files('$url/mixed', 'csv')").contains("Only the path");
+    lake.refused(
+            "SELECT * FROM read_files('$url/mixed', modifiedAfter => '2026-03-29 02:30:00', timeZone => 'Europe/Berlin')")
+        .contains("modifiedAfter", "skipped");
     lake.refused("SELECT * FROM read_files(NULL)").contains("NULL");
     assertThat(lake.rows("SELECT length FROM read_files('$url/mixed', format => 'binaryFile')"))
         .containsExactly("4", "8");

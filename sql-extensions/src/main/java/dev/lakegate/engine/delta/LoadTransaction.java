@@ -74,15 +74,17 @@ final class LoadTransaction {
     transaction.commit(Scala.seq(actions), operation);
   }
 
-  /** Commits the corrections that a RESTORE has made due, if there are any. */
+  /**
+   * Commits the corrections that a RESTORE has made due. It commits even if there are none, so that
+   * no later load needs the restored version, which may expire.
+   */
   void correct() {
-    if (transaction.metadata().getConfiguration().containsKey(LoadHistory.PROPERTY)) {
-      loadedEntries();
+    if (!transaction.metadata().getConfiguration().containsKey(LoadHistory.PROPERTY)) {
+      return;
     }
+    loadedEntries();
     try {
-      if (!corrections.isEmpty()) {
-        commit(List.of(), List.of(), new LoadOperation(LoadOperation.CORRECTION, Option.empty()));
-      }
+      commit(List.of(), List.of(), new LoadOperation(LoadOperation.CORRECTION, Option.empty()));
     } catch (DeltaConcurrentModificationException e) {
       LoggerFactory.getLogger(LoadTransaction.class)
           .debug("Left the corrections to a load of {}", table.name(), e);

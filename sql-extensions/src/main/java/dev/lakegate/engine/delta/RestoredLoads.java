@@ -1,5 +1,6 @@
 package dev.lakegate.engine.delta;
 
+import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.engine.spark.LakegateCommand;
 import dev.lakegate.engine.spark.Scala;
 import dev.lakegate.engine.spark.Session;
@@ -13,6 +14,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -31,10 +33,17 @@ import scala.Option;
 /**
  * Makes a table's load history follow RESTORE, which brings back rows and leaves transaction ids as
  * they are. Lakegate's own RESTORE corrects them at once. After another engine's, or a crash, the
- * next load finds the RESTORE among the latest commits.
+ * next load finds the RESTORE among the commits since the load before.
  */
 public final class RestoredLoads {
-  private static final int COMMITS_SEARCHED = 50;
+  private static final int MOST_COMMITS_AT_ONCE = 32;
+
+  /** A commit of the log. It has no info if its writer gave none, or if it has expired. */
+  private record Logged(long version, boolean expired, Optional<CommitInfo> info) {
+    String operation() {
+      return info.map(CommitInfo::operation).orElse("");
+    }
+  }
 
   /** After each of these, the transaction ids match the rows. */
   private static final Set<String> SETTLING =
@@ -81,24 +90,38 @@ public final class RestoredLoads {
 
   /** The version whose transaction ids tell what was loaded into this one. */
   Snapshot basis(Snapshot snapshot) {
-    for (long version = snapshot.version();
-        version > Math.max(0, snapshot.version() - COMMITS_SEARCHED);
-        version--) {
-      try (Stream<Action> actions = Commits.read(snapshot, version)) {
-        Optional<CommitInfo> commit =
-            actions.filter(CommitInfo.class::isInstance).map(CommitInfo.class::cast).findFirst();
-        String operation = commit.map(CommitInfo::operation).orElse("");
-        if (operation.equals("RESTORE")) {
-          return basis(restored(snapshot.deltaLog(), commit.orElseThrow(), version));
+    long next = snapshot.version();
+    // The latest commit is mostly a load, so the search starts with that one alone.
+    for (int count = 1; next > 0; count = Math.min(2 * count, MOST_COMMITS_AT_ONCE)) {
+      List<Long> versions =
+          LongStream.iterate(next, version -> version > 0, version -> version - 1)
+              .limit(count)
+              .boxed()
+              .toList();
+      for (Logged commit :
+          Parallel.map(versions, count, version -> session.run(() -> read(snapshot, version)))) {
+        if (commit.operation().equals("RESTORE")) {
+          return basis(
+              restored(snapshot.deltaLog(), commit.info().orElseThrow(), commit.version()));
         }
-        if (SETTLING.contains(operation)) {
-          break;
+        if (commit.expired() || SETTLING.contains(commit.operation())) {
+          return snapshot;
         }
-      } catch (FileNotFoundException expired) {
-        break;
       }
+      next -= count;
     }
     return snapshot;
+  }
+
+  private static Logged read(Snapshot snapshot, long version) {
+    try (Stream<Action> actions = Commits.read(snapshot, version)) {
+      return new Logged(
+          version,
+          false,
+          actions.filter(CommitInfo.class::isInstance).map(CommitInfo.class::cast).findFirst());
+    } catch (FileNotFoundException expired) {
+      return new Logged(version, true, Optional.empty());
+    }
   }
 
   private Snapshot restored(DeltaLog log, CommitInfo restore, long at) {

@@ -7,6 +7,7 @@ import dev.lakegate.engine.delta.ColumnMapping;
 import dev.lakegate.engine.delta.LoadTarget;
 import dev.lakegate.engine.spark.Session;
 import dev.lakegate.engine.spark.SparkErrors;
+import dev.lakegate.engine.spark.ingest.FilesTable;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.path.StorageUrl;
@@ -19,9 +20,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.CreateTableWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -29,6 +33,7 @@ import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** COPY INTO: loads the files that a table does not have yet, in one commit. */
 public final class CopyInto {
@@ -37,6 +42,13 @@ public final class CopyInto {
           + " num_rescued_rows BIGINT, num_loaded_files BIGINT, num_skipped_files BIGINT";
   private static final int MAX_ATTEMPTS = 20;
   private static final int PREVIEW_ROWS = 50;
+  private static final Set<ErrorClass> ROW_ERRORS =
+      Set.of(
+          ErrorClass.ROWS_SPAN_LINES,
+          ErrorClass.MALFORMED_FILE,
+          ErrorClass.AMBIGUOUS_FILE,
+          ErrorClass.FILE_LIMIT_EXCEEDED,
+          ErrorClass.VALUE_DOES_NOT_FIT);
 
   /** A table's first commit has room for one entry of history, which must stay of modest size. */
   private static final int MAX_FILES_AT_CREATION = 10_000;
@@ -48,6 +60,7 @@ public final class CopyInto {
   private final List<SourceFile> files;
   private final Map<Path, List<String>> rootUrls = new HashMap<>();
   private ReadOptions options;
+  private @Nullable FilesTable latestSource;
 
   private CopyInto(Session session, CopyRequest request) {
     this.session = session;
@@ -83,15 +96,33 @@ public final class CopyInto {
       try {
         return work.apply(this);
       } catch (Exception e) {
-        Optional<LakegateException> cause = LakegateException.within(e);
-        if (cause.filter(found -> found.is(ErrorClass.ROWS_SPAN_LINES)).isPresent()
-            && options.flag("multiLine").isEmpty()) {
+        if (mayHaveCutAValue(e)) {
           options = options.withDefault("multiLine", "true");
         } else if (attempt >= MAX_ATTEMPTS || !lostRace(e)) {
           throw e;
         }
       }
     }
+  }
+
+  /**
+   * A task that starts inside a quoted value takes the rest of it for rows. It may fail on those,
+   * in any way that rows can, before the task ahead of it finds the open quote.
+   */
+  private boolean mayHaveCutAValue(Exception failure) {
+    return options.flag("multiLine").isEmpty()
+        && latestSource != null
+        && latestSource.hasDividedCsv()
+        && ExceptionUtils.getThrowableList(failure).stream().anyMatch(CopyInto::blamesRows);
+  }
+
+  private static boolean blamesRows(Throwable failure) {
+    if (failure instanceof LakegateException ours) {
+      return ROW_ERRORS.stream().anyMatch(ours::is);
+    }
+    // SQL's classes for a bad value and for a broken constraint.
+    return failure instanceof SparkThrowable spark
+        && String.valueOf(spark.getSqlState()).matches("2[23].*");
   }
 
   private static boolean lostRace(Exception failure) {
@@ -128,6 +159,7 @@ public final class CopyInto {
     ReadFiles source = new ReadFiles(session, withPositions(pending.target()));
     TargetRows load =
         TargetRows.of(request, source, source.survey(pending.files()), pending.target());
+    latestSource = load.source();
     if (pending.target().filter(table -> table.needsMappingFor(load.rows().schema())).isPresent()) {
       throw LoadErrors.invalid(
           "The files have column names with spaces or punctuation, which %s takes only with column mapping. Run ALTER TABLE %1$s SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name')."

@@ -1,5 +1,6 @@
 package dev.lakegate.sql.ingest;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakegate.concurrent.Parallel;
@@ -10,7 +11,6 @@ import dev.lakegate.fs.FileTree;
 import dev.lakegate.sql.UserPaths;
 import dev.lakegate.sql.ingest.value.DateOrder;
 import dev.lakegate.sql.ingest.value.Moments;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -112,17 +112,22 @@ final class SourceListing {
   private Optional<Long> millis(String option) {
     return options
         .text(option)
-        .map(text -> new Moments(List.of()).read(text, DateOrder.EITHER))
-        .map(moment -> moment.micros(options.zone()))
-        .map(micros -> micros / 1000);
+        .map(
+            text -> {
+              Long micros =
+                  requireNonNull(new Moments(List.of()).read(text, DateOrder.EITHER))
+                      .micros(options.zone());
+              if (micros == null) {
+                throw LoadErrors.invalid(
+                    "The option %s cannot be '%s', a time that the clocks of %s skipped. Add an offset, such as +01:00."
+                        .formatted(option, text, options.zone()));
+              }
+              return micros / 1000;
+            });
   }
 
   private Optional<FileStatus> status(Path path) throws IOException {
-    try {
-      return Optional.of(path.getFileSystem(conf).getFileStatus(path));
-    } catch (FileNotFoundException e) {
-      return Optional.empty();
-    }
+    return Globs.status(path.getFileSystem(conf), path);
   }
 
   /** The files that a path stands for, named from the folder if they are in it. */
@@ -138,8 +143,9 @@ final class SourceListing {
     } else if (glob.find()) {
       String base = text.substring(0, text.lastIndexOf('/', glob.start()) + 1);
       Path root = new Path(path.toUri().getScheme(), path.toUri().getAuthority(), base);
-      FileStatus[] matches = path.getFileSystem(conf).globStatus(path);
-      if (matches == null || matches.length == 0) {
+      List<FileStatus> matches =
+          Globs.matches(path.getFileSystem(conf), root, text.substring(base.length()));
+      if (matches.isEmpty()) {
         throw UserPaths.notFound(path.toString());
       }
       for (FileStatus match : matches) {

@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -286,7 +288,7 @@ class CsvTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"gz,gz", "bz2,bzip2", "xz,xz", "zst,zstd"})
+  @CsvSource({"gz,gz", "bz2,bzip2", "xz,xz", "zst,zstd", "lz4,lz4-framed", "snappy,snappy-framed"})
   void compressedFilesAreReadUnlessTheyAreCutShort(String suffix, String codec) throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out =
@@ -298,5 +300,36 @@ class CsvTest {
     assertThatThrownBy(
             () -> Loaded.from(name, Arrays.copyOf(packed.toByteArray(), packed.size() - 9)))
         .hasMessageContainingAll(name, "truncated");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"snappy", "lz4", "deflate"})
+  void hadoopsCodecsAreReadUnlessTheyAreCutShort(String suffix) throws IOException {
+    String name = "a.csv." + suffix;
+    String large = "id,name\n" + "1,some name\n".repeat(30_000);
+    assertThat(Loaded.from(name, packedByHadoop(suffix, large)).rows())
+        .hasSize(30_000)
+        .containsOnly("1|some name");
+    byte[] whole = packedByHadoop(suffix, CLEAN);
+    assertThat(Loaded.from(name, whole)).isEqualTo(Loaded.from(CLEAN));
+    for (int length = 1; length < whole.length; length++) {
+      byte[] cut = Arrays.copyOf(whole, length);
+      assertThatThrownBy(() -> Loaded.from(name, cut, "schema", "id INT"))
+          .hasMessageContainingAll(name, "truncated");
+    }
+  }
+
+  private static byte[] packedByHadoop(String codec, String text) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out =
+        new CompressionCodecFactory(new Configuration(false))
+            .getCodecByName(codec)
+            .createOutputStream(packed)) {
+      byte[] bytes = text.getBytes(UTF_8);
+      // A short write gives a block of one chunk, and a long one a block of several.
+      out.write(bytes, 0, 8);
+      out.write(bytes, 8, bytes.length - 8);
+    }
+    return packed.toByteArray();
   }
 }

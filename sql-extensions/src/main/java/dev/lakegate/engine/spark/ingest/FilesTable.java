@@ -4,6 +4,7 @@ import dev.lakegate.engine.spark.Columns;
 import dev.lakegate.engine.spark.Session;
 import dev.lakegate.sql.ingest.Rescue;
 import dev.lakegate.sql.ingest.SourceFile;
+import dev.lakegate.sql.ingest.SourceFormat;
 import dev.lakegate.sql.ingest.infer.ColumnPlan;
 import dev.lakegate.sql.ingest.infer.Declared;
 import dev.lakegate.sql.ingest.infer.Survey;
@@ -51,6 +52,7 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
   private final List<ColumnPlan> columns;
   private final Rescue rescue;
   private final CollectionAccumulator<PartReader.Tally> tallies;
+  private volatile boolean dividedCsv;
 
   public FilesTable(
       Session session, Configuration conf, Survey survey, List<ColumnPlan> columns, Rescue rescue) {
@@ -68,6 +70,11 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
 
   public Dataset<Row> rows() {
     return org.apache.spark.sql.classic.Dataset.ofRows(session.spark(), plan());
+  }
+
+  /** Whether a scan has divided a CSV file among tasks, trusting that each line starts a row. */
+  public boolean hasDividedCsv() {
+    return dividedCsv;
   }
 
   public long rowsRead() {
@@ -166,11 +173,17 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
 
     @Override
     public InputPartition[] planInputPartitions() {
-      return Part.divide(
+      List<Part> parts =
+          Part.divide(
               survey,
               session.context().defaultParallelism(),
-              session.spark().sessionState().conf().filesMaxPartitionBytes())
-          .toArray(InputPartition[]::new);
+              session.spark().sessionState().conf().filesMaxPartitionBytes());
+      dividedCsv =
+          survey.format() == SourceFormat.CSV
+              && parts.stream()
+                  .flatMap(part -> part.pieces().stream())
+                  .anyMatch(piece -> !piece.range().isFirst());
+      return parts.toArray(InputPartition[]::new);
     }
 
     @Override

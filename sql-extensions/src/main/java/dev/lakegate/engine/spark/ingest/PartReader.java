@@ -2,10 +2,7 @@ package dev.lakegate.engine.spark.ingest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lakegate.concurrent.Parallel;
-import dev.lakegate.engine.spark.SparkErrors;
 import dev.lakegate.sql.ingest.LoadErrors;
-import dev.lakegate.sql.ingest.SourceFile;
 import dev.lakegate.sql.ingest.SourceOpener;
 import dev.lakegate.sql.ingest.text.OpenFile;
 import dev.lakegate.sql.ingest.text.Records;
@@ -13,10 +10,7 @@ import dev.lakegate.sql.ingest.value.Fields;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import org.apache.hadoop.io.IOUtils;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -28,10 +22,6 @@ import org.apache.spark.util.SerializableConfiguration;
 
 /** Reads the rows of one {@link Part}. */
 final class PartReader implements PartitionReader<InternalRow> {
-  /** Small files are opened ahead, since opening one takes longer than reading it. */
-  private static final int FILES_AHEAD = 16;
-
-  private static final long SMALL_FILE_BYTES = 256 << 10;
 
   record Tally(int part, long rows, long rescued) implements Serializable {}
 
@@ -49,9 +39,9 @@ final class PartReader implements PartitionReader<InternalRow> {
 
   private final Factory factory;
   private final Part part;
-  private final SourceOpener opener;
+  private final OpenAhead files;
   private final RowBuilder builder;
-  private final Map<Integer, CompletableFuture<OpenFile>> ahead = new HashMap<>();
+
   private int current = -1;
   private long rowsRead;
   private Records records = () -> null;
@@ -61,7 +51,9 @@ final class PartReader implements PartitionReader<InternalRow> {
   private PartReader(Factory factory, Part part) {
     this.factory = factory;
     this.part = part;
-    this.opener = new SourceOpener(factory.conf().value().value(), factory.spec().options());
+    SourceOpener opener =
+        new SourceOpener(factory.conf().value().value(), factory.spec().options());
+    this.files = new OpenAhead(part.pieces().stream().map(Part.Piece::file).toList(), opener::open);
     this.builder = new RowBuilder(factory.spec());
   }
 
@@ -94,24 +86,9 @@ final class PartReader implements PartitionReader<InternalRow> {
       records = rows;
       return;
     }
-    openAhead();
-    CompletableFuture<OpenFile> early = ahead.remove(current);
-    OpenFile source = early == null ? opener.open(piece.file()) : early.join();
+    OpenFile source = files.open(current);
     open = source;
     records = source.records(factory.spec().format(), piece.range());
-  }
-
-  private void openAhead() {
-    for (int i = current + 1; i < Math.min(part.pieces().size(), current + FILES_AHEAD); i++) {
-      SourceFile file = part.pieces().get(i).file();
-      if (file.length() <= SMALL_FILE_BYTES) {
-        ahead.computeIfAbsent(
-            i,
-            absent ->
-                CompletableFuture.supplyAsync(
-                    () -> SparkErrors.guard(() -> opener.open(file)), Parallel.threads()));
-      }
-    }
   }
 
   @Override
@@ -127,11 +104,9 @@ final class PartReader implements PartitionReader<InternalRow> {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // A file that failed to open needs no closing.
   public void close() throws IOException {
     factory.tallies().add(new Tally(part.index(), rowsRead, builder.rescuedRows()));
-    ahead.values().forEach(file -> file.thenAccept(IOUtils::closeStream));
-    ahead.clear();
+    files.close();
     closeCurrent();
   }
 }

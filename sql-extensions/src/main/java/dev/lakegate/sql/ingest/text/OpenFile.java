@@ -20,11 +20,14 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
+import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Seekable;
+import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class OpenFile implements Closeable {
   private static final int HEAD_BYTES = 256 << 10;
   private static final int SIGNATURE_LENGTH = 1024;
+  private static final int PACKED_BUFFER = 1 << 16;
 
   private final SourceFile file;
   private final ReadOptions options;
@@ -72,12 +76,34 @@ public final class OpenFile implements Closeable {
     String suffix = file.compression().orElse("");
     return switch (suffix) {
       case "" -> stored;
-      case "deflate", "snappy", "lz4" ->
-          new CompressionCodecFactory(conf).getCodecByName(suffix).createInputStream(stored);
-      default ->
-          new CompressorStreamFactory(true)
-              .createCompressorInputStream(new BufferedInputStream(stored, 1 << 16));
+      case "deflate" -> codec(suffix, conf).createInputStream(stored);
+      case "snappy", "lz4" -> {
+        BufferedInputStream packed = new BufferedInputStream(stored, PACKED_BUFFER);
+        yield hasStandardFrames(packed)
+            ? bySignature(packed)
+            : new HadoopBlocks(packed, codec(suffix, conf).createDecompressor());
+      }
+      default -> bySignature(new BufferedInputStream(stored, PACKED_BUFFER));
     };
+  }
+
+  private static CompressionCodec codec(String name, Configuration conf) {
+    return new CompressionCodecFactory(conf).getCodecByName(name);
+  }
+
+  private static InputStream bySignature(BufferedInputStream packed) throws IOException {
+    return new CompressorStreamFactory(true).createCompressorInputStream(packed);
+  }
+
+  /**
+   * The tools of LZ4 and Snappy write frames with a signature, and Hadoop writes its own with none.
+   */
+  private static boolean hasStandardFrames(BufferedInputStream packed) throws IOException {
+    packed.mark(SIGNATURE_LENGTH);
+    byte[] start = packed.readNBytes(SIGNATURE_LENGTH);
+    packed.reset();
+    return FramedLZ4CompressorInputStream.matches(start, start.length)
+        || FramedSnappyCompressorInputStream.matches(start, start.length);
   }
 
   SourceFile file() {
