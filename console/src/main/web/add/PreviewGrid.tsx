@@ -61,7 +61,7 @@ export function PreviewGrid({ columns, result, rescued, edits, typesFixed, onEdi
               />
             ),
           cell: ({ get, misfits }) => (
-            <Box opacity={edit.left ? 0.35 : 1}>
+            <Box opacity={edit.leftOut ? 0.35 : 1}>
               {misfits.has(column.name) ? (
                 <Mark
                   color="orange"
@@ -116,8 +116,8 @@ function Heading({ column, edit, typeFixed, onEdit }: HeadingProps) {
           <Checkbox
             size="xs"
             aria-label={`Include ${column.name}`}
-            checked={!edit.left}
-            onChange={() => onEdit({ left: !edit.left })}
+            checked={!edit.leftOut}
+            onChange={() => onEdit({ leftOut: !edit.leftOut })}
           />
         }
         value={edit.name ?? column.name}

@@ -7,7 +7,7 @@ export const PREVIEW_ROWS = 50;
 export interface Edit {
   name?: string;
   type?: string;
-  left?: boolean;
+  leftOut?: boolean;
 }
 
 /** By the column's name in the files. */
@@ -48,8 +48,8 @@ export function withTypes(
   edits: Edits,
 ): Map<string, string> {
   const hints = columns.flatMap(({ name }) => {
-    const { type, left } = edits.get(name) ?? {};
-    return type && !left ? [`${identifier(name)} ${type}`] : [];
+    const { type, leftOut } = edits.get(name) ?? {};
+    return type && !leftOut ? [`${identifier(name)} ${type}`] : [];
   });
   return hints.length === 0 || options.has("schema")
     ? options
@@ -66,12 +66,12 @@ export function previewSql(source: string, onlyRescuedIn?: string): string {
   return `SELECT * FROM ${source}${where} LIMIT ${PREVIEW_ROWS}`;
 }
 
-export function newName({ name }: Column, edits: Edits): string {
+function newName({ name }: Column, edits: Edits): string {
   return edits.get(name)?.name?.trim() ?? name;
 }
 
-export function kept(columns: Column[], edits: Edits): Column[] {
-  return columns.filter(({ name }) => !edits.get(name)?.left);
+function kept(columns: Column[], edits: Edits): Column[] {
+  return columns.filter(({ name }) => !edits.get(name)?.leftOut);
 }
 
 export function namingProblem(columns: Column[], edits: Edits): string | undefined {

@@ -52,7 +52,7 @@ const SECTIONS: Section[] = [
       flag("header", "Has a header", "true"),
       text("headerRows", "Header rows", "1"),
       text("skipRows", "Rows above the header", "detected"),
-      text("footerRows", "Footer rows", "0"),
+      text("footerRows", "Footer rows", "none"),
       text("quote", "Quote", '"'),
       text("escape", "Escape", '"'),
       text("comment", "Comment mark", "none"),

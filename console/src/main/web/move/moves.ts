@@ -30,7 +30,7 @@ export function linkToMove({ from, to, withoutHistory }: Ends): string {
   return href("move", { from, to, history: withoutHistory ? "without" : [] });
 }
 
-export function moveSql({ from, to }: Ends, ending = ""): string {
+function moveSql({ from, to }: Ends, ending = ""): string {
   return `MOVE STORAGE FROM ${literal(from)} TO ${literal(to)}${ending}`;
 }
 

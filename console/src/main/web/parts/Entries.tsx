@@ -42,7 +42,7 @@ export function describeKind(entry: Entry): string {
   return words(type && /VIEW|TABLE/.test(type) ? type : `${type ?? ""} ${entry.kind}`.trim());
 }
 
-export function EntryLink({ entry, full }: { entry: Entry; full?: boolean }) {
+function EntryLink({ entry, full }: { entry: Entry; full?: boolean }) {
   return (
     <Group gap={8} wrap="nowrap">
       <EntryIcon entry={entry} />
@@ -53,7 +53,7 @@ export function EntryLink({ entry, full }: { entry: Entry; full?: boolean }) {
   );
 }
 
-export const ENTRY_COLUMNS = {
+const ENTRY_COLUMNS = {
   name: { title: "Name", cell: (entry) => <EntryLink entry={entry} /> },
   fullName: { title: "Name", cell: (entry) => <EntryLink entry={entry} full /> },
   kind: { title: "Type", cell: describeKind, width: 150 },

@@ -88,8 +88,8 @@ export const READERS = Object.fromEntries(
   Object.keys(KINDS).map((kind) => [kind, reader(kind as Kind)]),
 ) as Record<Kind, ReturnType<typeof reader>>;
 
-export function useEntries(kind: Kind, path: string[] = [], enabled = true): Query<Entry[]> {
-  return useSql(entriesSql(kind, path), READERS[kind], { enabled });
+export function useEntries(kind: Kind, path: string[] = []): Query<Entry[]> {
+  return useSql(entriesSql(kind, path), READERS[kind]);
 }
 
 /** Several lists as one, which is there once all of them are. */
