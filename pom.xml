@@ -280,6 +280,15 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs the benchmarks in place of the tests. -Dtest picks one. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <test>*Benchmark</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
+      </properties>
+    </profile>
     <!-- Adds sources, javadoc and a list of third-party licences to each artifact. -->
     <profile>
       <id>release</id>

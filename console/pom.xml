@@ -189,5 +189,31 @@
         <page.required>true</page.required>
       </properties>
     </profile>
+    <!-- The benchmark needs the packaged jars, and has a Spark of its own for its baseline. -->
+    <profile>
+      <id>benchmark</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <test>${test}</test>
+              <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+              <argLine>-XX:+UseParallelGC ${spark.jvm.options}</argLine>
+              <environmentVariables>
+                <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

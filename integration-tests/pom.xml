@@ -138,8 +138,30 @@
       <properties>
         <test.jit>-XX:ReservedCodeCacheSize=400m</test.jit>
         <test.forks>1</test.forks>
-        <test>*Benchmark</test>
       </properties>
+      <build>
+        <plugins>
+          <!-- Brings the console's rows into the table and the plot, if only its benchmark ran. -->
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <java classname="dev.lakegate.it.bench.Results" classpathref="maven.test.classpath"
+                          dir="${project.basedir}" fork="true" failonerror="true"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>soak</id>

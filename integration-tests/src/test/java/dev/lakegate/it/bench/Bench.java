@@ -92,21 +92,28 @@ abstract class Bench extends LakeTest {
 
   /** The median of runs that time themselves, so as to leave out their set-up and checks. */
   static double medianOf(int warmUps, int runs, IntToDoubleFunction secondsOfRun) {
+    warmUp(warmUps, secondsOfRun::applyAsDouble);
     int first = repeats(warmUps);
+    double[] times =
+        IntStream.range(first, first + Math.max(1, repeats(runs)))
+            .mapToDouble(secondsOfRun)
+            .sorted()
+            .toArray();
+    return times[times.length / 2];
+  }
+
+  static void warmUp(int runs, IntConsumer work) {
     warmingUp = true;
     try {
-      IntStream.range(0, first).forEach(secondsOfRun::applyAsDouble);
+      IntStream.range(0, repeats(runs)).forEach(work);
     } finally {
       warmingUp = false;
     }
-    double[] times =
-        IntStream.range(first, first + repeats(runs)).mapToDouble(secondsOfRun).sorted().toArray();
-    return times[times.length / 2];
   }
 
   /** Below a tenth of the size, a run is only a trial, and repeats less too. */
   private static int repeats(int wanted) {
-    return (int) Math.ceil(wanted * Math.min(1, 10 * SCALE));
+    return (int) Math.round(wanted * Math.min(1, 10 * SCALE));
   }
 
   static String counted(long count, String things) {

@@ -7,25 +7,35 @@ import dev.lakegate.sandbox.Storage;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
-/** Run with -Dtest.heap=1g, so that the driver and its two cores share 1 GiB. */
+/** Tiny local files. With -Dtest.heap=1g it also shows that the driver's memory suffices. */
 class LargeCloneBenchmark extends Bench {
   @Test
-  void timeIsLinearInTheFiles() throws IOException {
+  void manyFiles() throws IOException {
     Lake lake = Lake.on(Storage.LOCAL);
-    time(lake, 2_000);
-    double tenth = time(lake, 10_000);
-    reportOwn(
-        "100,000 files, heap of " + (Runtime.getRuntime().maxMemory() >> 20) + " MiB",
-        time(lake, 100_000),
-        "ten times 10,000 files",
-        10 * tenth);
+    List<Integer> sizes = ladder(100_000, 3);
+    for (int files : sizes) {
+      String source = table(lake, files);
+      String clone = "CREATE TABLE $s.copy" + files + "_%d DEEP CLONE delta.`" + source + "`";
+      report(
+          "DEEP CLONE, tiny local files",
+          counted(files, "files"),
+          timed(
+              files == sizes.get(0) ? 3 : 0,
+              1,
+              run ->
+                  assertThat(lake.row(clone.formatted(run)).<Long>getAs("num_copied_files"))
+                      .isEqualTo(files)),
+          Rclone.DEFAULT.label,
+          Rclone.DEFAULT.copy(lake.expand(source), lake.expand(source + "-copy")));
+    }
   }
 
   /** One small file, copied and added to the log many times. */
-  private static double time(Lake lake, int files) throws IOException {
+  private static String table(Lake lake, int files) throws IOException {
     String source = "$url/t" + files;
     lake.run("CREATE TABLE delta.`" + source + "` USING delta AS SELECT 1 AS id");
     java.nio.file.Path folder = java.nio.file.Path.of(lake.path(source).toUri());
@@ -43,11 +53,6 @@ class LargeCloneBenchmark extends Bench {
         log.write(add.replace(name, copy) + "\n");
       }
     }
-    return seconds(
-        () ->
-            assertThat(
-                    lake.row("CREATE TABLE $s.copy" + files + " DEEP CLONE delta.`" + source + "`")
-                        .<Long>getAs("num_copied_files"))
-                .isEqualTo(files));
+    return source;
   }
 }

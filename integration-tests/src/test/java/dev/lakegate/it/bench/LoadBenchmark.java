@@ -11,89 +11,170 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Files to a managed table: COPY INTO against Spark's inference and saveAsTable. */
+/** COPY INTO and read_files, beside Spark's own readers and inference. No request is delayed. */
 class LoadBenchmark extends Bench {
-  private static final long BYTES = Long.getLong("lakegate.bench.mebibytes", 1024) << 20;
-  private static final int SMALL_FILES = 2000;
+  private static final int WIDE_COLUMNS = 60;
+  private static final Map<String, String> CSV = Map.of("header", "true", "inferSchema", "true");
   private static final int SMALL_FILE_BYTES = 8 << 10;
   private static final String HEADER = "id,customer,city,quantity,price,paid,day,at\n";
   private static final List<String> CITIES =
       List.of("Berlin", "São Paulo", "Kyoto", "Lagos", "Washington, D.C.");
 
-  @Test
-  void oneLargeCsvFile() throws IOException {
-    oneLargeFile("csv");
-  }
-
-  @Test
-  void oneLargeJsonFile() throws IOException {
-    oneLargeFile("json");
-  }
-
-  private static void oneLargeFile(String format) throws IOException {
-    Lake lake = Lake.on(Storage.LOCAL);
-    write(lake, "$url/warm/a." + format, format, 16 << 20, 0);
-    write(lake, "$url/in/a." + format, format, BYTES, 0);
-    compare(lake, format, "%d MiB of %s".formatted(BYTES >> 20, format));
+  @ParameterizedTest
+  @CsvSource({"csv", "json"})
+  void oneLargeFile(String format) throws IOException {
+    Map<String, String> options =
+        format.equals("csv") ? CSV : Map.of("inferTimestamp", "true", "prefersDecimal", "true");
+    Loads loads = new Loads(Lake.on(Storage.LOCAL), format, options);
+    for (int kib : ladder(1 << 20, 3)) {
+      write(loads.lake(), "$url/in" + kib + "/a." + format, format, kib * 1024L, 0);
+      loads.compare("one " + format.toUpperCase(Locale.ROOT) + " file", mebibytes(kib), "in" + kib);
+    }
   }
 
   @ParameterizedTest
-  @CsvSource({"LOCAL", "S3"})
-  void manySmallFiles(Storage storage) throws IOException {
-    Lake lake = Lake.on(storage);
-    for (int file = 0; file < SMALL_FILES; file++) {
-      write(lake, "$url/in/" + file + ".csv", "csv", SMALL_FILE_BYTES, file);
-      if (file < SMALL_FILES / 10) {
-        write(lake, "$url/warm/" + file + ".csv", "csv", SMALL_FILE_BYTES, file);
+  @CsvSource({"LOCAL, local, 2000, 3", "S3, MinIO, 200, 2"})
+  void manySmallFiles(Storage storage, String store, int most, int rungs) throws IOException {
+    Loads loads = new Loads(Lake.on(storage), "csv", CSV);
+    for (int files : ladder(most, rungs)) {
+      for (int file = 0; file < files; file++) {
+        write(loads.lake(), "$url/in" + files + "/" + file + ".csv", "csv", SMALL_FILE_BYTES, file);
       }
+      loads.compare("small CSV files, " + store, counted(files, "files"), "in" + files);
     }
-    compare(lake, "csv", "%d small files on %s".formatted(SMALL_FILES, storage));
   }
 
-  private static void compare(Lake lake, String format, String title) {
-    byCopy(lake, format, "warm");
-    bySpark(lake, format, "warm");
-    double copy = byCopy(lake, format, "in");
-    double spark = bySpark(lake, format, "in");
-    String digest = "SELECT count(*), bit_xor(xxhash64(%s)) FROM $s.".formatted(HEADER.strip());
-    assertThat(lake.sql("TABLE $s.spark_in").schema())
-        .isEqualTo(lake.sql("TABLE $s.copy_in").drop("_rescued_data").schema());
-    assertThat(lake.rows(digest + "copy_in")).isEqualTo(lake.rows(digest + "spark_in"));
-    report("Load of " + title, copy, "inferSchema and saveAsTable", spark);
+  @Test
+  void wideCsv() {
+    Map<String, String> options = new HashMap<>(CSV);
+    options.putAll(Map.of("multiLine", "true", "escape", "\"", "compression", "gzip"));
+    wideFiles("wide multi-line CSV, gzipped", "csv", options, 50_000);
   }
 
-  /** Spark's own inference, cast to the types that COPY INTO chose. */
-  private static double bySpark(Lake lake, String format, String folder) {
-    StructType types = lake.sql("TABLE $s.copy_" + folder).drop("_rescued_data").schema();
-    return seconds(
-        () ->
-            lake.spark()
-                .read()
-                .format(format)
-                .options(
-                    format.equals("csv")
-                        ? Map.of("header", "true", "inferSchema", "true")
-                        : Map.of("inferTimestamp", "true", "prefersDecimal", "true"))
-                .load(lake.expand("$url/" + folder))
-                .to(types)
-                .write()
-                .saveAsTable(lake.expand("$s.spark_" + folder)));
+  @Test
+  void wideXml() {
+    wideFiles("wide XML", "xml", Map.of("rowTag", "order"), 20_000);
   }
 
-  private static double byCopy(Lake lake, String format, String folder) {
-    return seconds(
-        () ->
-            lake.run(
-                "COPY INTO $s.copy_%1$s FROM '$url/%1$s' FILEFORMAT = %2$s"
-                    .formatted(folder, format)));
+  @Test
+  void wideParquet() {
+    wideFiles("wide Parquet", "parquet", Map.of(), 200_000);
+  }
+
+  @Test
+  void readFiles() throws IOException {
+    Lake lake = Lake.on(Storage.LOCAL);
+    List<Integer> sizes = ladder(100 << 10, 2);
+    for (int kib : sizes) {
+      String file = lake.expand("$url/" + kib + ".csv");
+      write(lake, file, "csv", kib * 1024L, 0);
+      Map<String, Function<Dataset<Row>, Object>> queries = new TreeMap<>();
+      queries.put("first 50 rows", rows -> rows.limit(50).collectAsList().size());
+      queries.put("aggregate", rows -> rows.selectExpr("sum(quantity)", "max(customer)").first());
+      int warmUps = kib == sizes.get(0) ? 2 : 0;
+      queries.forEach(
+          (name, query) -> {
+            Set<Object> answers = new HashSet<>();
+            Function<Supplier<Dataset<Row>>, Double> time =
+                rows ->
+                    medianOf(
+                        warmUps, 1, run -> seconds(() -> answers.add(query.apply(rows.get()))));
+            double ours = time.apply(() -> lake.sql("SELECT * FROM read_files('" + file + "')"));
+            double theirs = time.apply(() -> lake.spark().read().options(CSV).csv(file));
+            assertThat(answers).hasSize(1);
+            report("read_files, " + name, mebibytes(kib), ours, "spark.read", theirs);
+          });
+    }
+  }
+
+  private static String mebibytes(int kib) {
+    return Results.rounded(kib / 1024.0) + " MiB";
+  }
+
+  /** Four files that Spark writes, with quotes and line breaks in their text. */
+  private static void wideFiles(String kind, String format, Map<String, String> options, int most) {
+    List<String> values =
+        List.of(
+            "xxhash64(id, $i) % 100000",
+            "CAST(pmod(hash(id, $i), 1000000) / 100 AS DECIMAL(18, 2))",
+            "concat('Said \"', hash(id, $i), '\",\\nthen left')",
+            "date_add(DATE'2020-01-01', pmod(hash(id, $i), 2000))",
+            "if(hash(id, $i) % 3 = 0, NULL, concat('tag', id % 50))");
+    String[] columns =
+        IntStream.range(0, WIDE_COLUMNS)
+            .mapToObj(i -> (values.get(i % values.size()) + " AS c$i").replace("$i", "" + i))
+            .toArray(String[]::new);
+    Lake lake = Lake.on(Storage.LOCAL);
+    Loads loads = new Loads(lake, format, options);
+    for (int rows : ladder(most, 2)) {
+      Dataset<Row> data = lake.spark().range(0, rows, 1, 4).selectExpr(columns);
+      data.write().format(format).options(options).save(lake.expand("$url/in" + rows));
+      loads.compare(kind, counted(rows, "rows"), "in" + rows);
+    }
+  }
+
+  /** Loads of one format into managed tables. The options are for Spark: COPY INTO gets none. */
+  private record Loads(Lake lake, String format, Map<String, String> options) {
+    void compare(String kind, String input, String folder) {
+      if (lake.collect("SHOW TABLES IN $s").isEmpty()) {
+        warmUp(
+            2,
+            run -> {
+              byCopy(folder, "warm" + run);
+              bySpark(folder, "warm" + run);
+            });
+      }
+      double ours = byCopy(folder, folder);
+      double theirs = bySpark(folder, folder);
+      assertThat(digest("spark_" + folder)).isEqualTo(digest("copy_" + folder));
+      report("COPY INTO, " + kind, input, ours, "spark.read and saveAsTable", theirs);
+    }
+
+    private double byCopy(String folder, String table) {
+      String copy = "COPY INTO $s.copy_%s FROM '$url/%s' FILEFORMAT = %s";
+      return seconds(() -> lake.run(copy.formatted(table, folder, format)));
+    }
+
+    /** Spark's own inference, cast to the types that COPY INTO chose. */
+    private double bySpark(String folder, String table) {
+      StructType types = loaded("copy_" + table).schema();
+      return seconds(
+          () ->
+              lake.spark()
+                  .read()
+                  .format(format)
+                  .options(options)
+                  .load(lake.expand("$url/" + folder))
+                  .to(types)
+                  .write()
+                  .saveAsTable(lake.expand("$s.spark_" + table)));
+    }
+
+    private Row digest(String table) {
+      return loaded(table).selectExpr("count(*)", "bit_xor(xxhash64(*))").first();
+    }
+
+    private Dataset<Row> loaded(String table) {
+      return lake.sql("TABLE $s." + table).drop("_rescued_data");
+    }
   }
 
   private static void write(Lake lake, String path, String format, long bytes, int seed)

@@ -15,97 +15,112 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 
+/** MOVE STORAGE from MinIO to MinIO, beside a runbook that moves table after table. */
 class MoveBenchmark extends Bench {
-  private static final int TABLES = Integer.getInteger("lakegate.bench.tables", 200);
-
-  /** With fewer than all, the runbook's time is scaled up from that many. */
-  private static final int RUNBOOK_TABLES =
-      Integer.getInteger("lakegate.bench.runbookTables", TABLES);
-
-  /** External tables are cut over in batches of this many. */
-  private static final int EXTERNAL_TABLES = 16;
-
+  private static final List<Integer> TABLES = ladder(200, 3);
   private static final int WARM_UP_TABLES = 2;
-  private static final String RUNBOOK =
+  private static final String CLONE = "CREATE TABLE $c.v2.%1$s DEEP CLONE $s.%1$s;\n";
+  private static final String SWAP =
       """
-      CREATE TABLE $c.v2.%1$s DEEP CLONE $s.%1$s;
-      CREATE TABLE $c.v2.%1$s DEEP CLONE $s.%1$s;
       ALTER TABLE $s.%1$s RENAME TO $s.%1$s_old;
       CREATE VIEW $s.%1$s AS SELECT * FROM $c.v2.%1$s;
+      """;
+  private static final String FINISH =
+      """
       GRANT SELECT ON TABLE $c.v2.%1$s TO `analyst@example.com`;
       DROP TABLE $s.%1$s_old;
       """;
 
-  @Test
-  void theWholeMove() {
-    MovingLake manual = lake(WARM_UP_TABLES + RUNBOOK_TABLES);
-    MovingLake moved = lake(TABLES);
-    moved.old().spark().conf().set("spark.lakegate.move.cloneSearch", moved.old().name());
-    manual.run("CREATE SCHEMA $c.v2 MANAGED LOCATION '$new/v2'");
-    IntConsumer runbook = table -> manual.run(RUNBOOK.formatted("t" + table));
-    IntStream.range(0, WARM_UP_TABLES).forEach(runbook);
-    delayRequests(true);
-    double byHand =
-        seconds(
-            () ->
-                IntStream.range(WARM_UP_TABLES, WARM_UP_TABLES + RUNBOOK_TABLES).forEach(runbook));
-    double ours =
-        seconds(
-            () -> {
-              reportPause(TABLES + " managed tables", moved.row("$move"));
-              moved.run("$move FINALIZE");
-            });
-    report(
-        "Move and finalize " + TABLES + " tables",
-        ours,
-        "runbook, timed on " + RUNBOOK_TABLES,
-        byHand * TABLES / RUNBOOK_TABLES);
-    assertThat(moved.old().count("$s.t" + (TABLES - 1))).isEqualTo(100);
-  }
+  /** One table's seconds in the runbook, and those of them in which its writers must wait. */
+  private record ByHand(double whole, double pause) {}
 
   @Test
-  void thePauseAfterASync() {
-    for (int tables : List.of(20, TABLES)) {
-      MovingLake lake = lake(tables);
-      lake.old().spark().conf().set("spark.lakegate.move.cloneSearch", lake.old().name());
-      lake.run("$move SYNC;\nINSERT INTO $s.t0 VALUES (100)");
-      delayRequests(true);
-      reportPause(tables + " managed tables after a SYNC", lake.row("$move"));
-      delayRequests(false);
-      assertThat(lake.old().count("$s.t0")).isEqualTo(101);
+  void movesAndTheirPauses() {
+    List<ByHand> runbook = runbook(TABLES.get(Math.max(0, TABLES.size() - 2)));
+    warmUp(1, run -> move(WARM_UP_TABLES));
+    for (int tables : TABLES) {
+      int timed = Math.min(tables, runbook.size());
+      report(
+          "MOVE STORAGE and FINALIZE",
+          counted(tables, "tables"),
+          move(tables),
+          timed == tables ? "runbook" : "runbook (scaled up from " + timed + " tables)",
+          runbook.stream().limit(timed).mapToDouble(ByHand::whole).sum() * tables / timed);
+    }
+
+    String baseline = "runbook's pause of one table";
+    double theirs = runbook.stream().mapToDouble(ByHand::pause).average().orElseThrow();
+    for (int tables : TABLES) {
+      double ours = pause(lake(tables), "$move");
+      report("Move's pause, managed tables", counted(tables, "tables"), ours, baseline, theirs);
+    }
+    for (int tables : ladder(20, 2)) {
+      MovingLake lake = emptyLake();
+      for (int table = 0; table < tables; table++) {
+        lake.run("CREATE TABLE $s.t%1$d (id BIGINT) LOCATION '$url/ext/t%1$d'".formatted(table));
+      }
+      grant(lake, tables);
+      double ours = pause(lake, "MOVE STORAGE FROM '$url/ext' TO '$new'");
+      report("Move's pause, external tables", counted(tables, "tables"), ours, baseline, theirs);
     }
   }
 
-  @Test
-  void thePauseOfExternalTables() {
+  private static List<ByHand> runbook(int tables) {
+    MovingLake lake = lake(WARM_UP_TABLES + tables);
+    lake.run("CREATE SCHEMA $c.v2 MANAGED LOCATION '$new/v2'");
+    warmUp(WARM_UP_TABLES, table -> byHand(lake, "t" + table));
+    return IntStream.range(WARM_UP_TABLES, WARM_UP_TABLES + tables)
+        .mapToObj(table -> byHand(lake, "t" + table))
+        .toList();
+  }
+
+  private static ByHand byHand(MovingLake lake, String table) {
+    double copy = delayed(() -> lake.run(CLONE.formatted(table)));
+    double pause = delayed(() -> lake.run((CLONE + SWAP).formatted(table)));
+    double finish = delayed(() -> lake.run(FINISH.formatted(table)));
+    assertThat(lake.old().count("$s." + table)).isEqualTo(100);
+    return new ByHand(copy + pause + finish, pause);
+  }
+
+  private static double move(int tables) {
+    MovingLake lake = lake(tables);
+    double seconds = delayed(() -> lake.run("$move;\n$move FINALIZE"));
+    assertMoved(lake, "$s.t" + (tables - 1), 100);
+    return seconds;
+  }
+
+  /** The longest that a writer waits in a cutover that follows a SYNC and one more commit. */
+  private static double pause(MovingLake lake, String move) {
+    lake.run(move + " SYNC;\nINSERT INTO $s.t0 VALUES (100)");
+    long rows = lake.old().count("$s.t0");
+    delayRequests(true);
+    long millis = lake.row(move).<Long>getAs("longest_pause_ms");
+    delayRequests(false);
+    assertMoved(lake, "$s.t0", rows);
+    return millis / 1000.0;
+  }
+
+  private static void assertMoved(MovingLake lake, String table, long rows) {
+    assertThat(lake.old().location(table)).contains("newlake");
+    assertThat(lake.old().count(table)).isEqualTo(rows);
+  }
+
+  private static MovingLake emptyLake() {
     MovingLake lake = MovingLake.between(sandbox(), Storage.S3, Storage.S3);
     lake.old().spark().conf().set("spark.lakegate.move.cloneSearch", lake.old().name());
-    for (int table = 0; table < EXTERNAL_TABLES; table++) {
-      lake.run("CREATE TABLE $s.t%1$d (id INT) LOCATION '$url/ext/t%1$d'".formatted(table));
-      lake.run("GRANT SELECT ON TABLE $s.t" + table + " TO `analyst@example.com`");
-    }
-    String move = "MOVE STORAGE FROM '$url/ext' TO '$new'";
-    lake.run(move + " SYNC;\nINSERT INTO $s.t0 VALUES (1)");
-    delayRequests(true);
-    reportPause(EXTERNAL_TABLES + " external tables after a SYNC", lake.row(move));
-    assertThat(lake.old().count("$s.t0")).isEqualTo(1);
+    return lake;
   }
 
-  private static void reportPause(String what, Row result) {
-    System.out.printf(
-        Locale.ROOT,
-        "| Pause, %s | %.3f s |%n",
-        what,
-        result.<Long>getAs("longest_pause_ms") / 1000.0);
+  private static void grant(MovingLake lake, int tables) {
+    for (int table = 0; table < tables; table++) {
+      lake.run("GRANT SELECT ON TABLE $s.t" + table + " TO `analyst@example.com`");
+    }
   }
 
   /**
@@ -113,14 +128,12 @@ class MoveBenchmark extends Bench {
    * copies.
    */
   private static MovingLake lake(int tables) {
-    MovingLake lake = MovingLake.between(sandbox(), Storage.S3, Storage.S3);
+    MovingLake lake = emptyLake();
     lake.run("CREATE TABLE $s.t0 AS SELECT id FROM range(0, 100, 1, 2)");
     Rest rest = new Rest(sandbox());
     JsonNode first = rest.get(lake.expand("tables/$s.t0"));
     IntStream.range(1, tables).parallel().forEach(table -> copy(lake, rest, first, "t" + table));
-    IntStream.range(0, tables)
-        .forEach(
-            table -> lake.run("GRANT SELECT ON TABLE $s.t" + table + " TO `analyst@example.com`"));
+    grant(lake, tables);
     return lake;
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakegate.it.Lake;
 import dev.lakegate.sandbox.Storage;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -11,6 +12,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
 
+/** PROFILE TABLE on MinIO, beside Spark's summary and then a distinct count of every column. */
 class ProfileBenchmark extends Bench {
   private static final String COLUMNS =
       """
@@ -20,34 +22,48 @@ class ProfileBenchmark extends Bench {
       """;
 
   @Test
-  void profileAgainstSummary() {
+  void eightColumns() {
     Lake lake = Lake.on(Storage.S3);
-    compare(lake, 10_000, 2, 15, 11);
-    compare(lake, 5_000_000, 4, 0, 1);
+    List<Integer> sizes = ladder(5_000_000, 4);
+    for (int rows : sizes) {
+      String table = lake.expand("$s.t" + rows);
+      lake.run(
+          "CREATE TABLE %s AS SELECT %s FROM range(0, %d, 1, 4)".formatted(table, COLUMNS, rows));
+      boolean smallest = rows == sizes.get(0);
+      compare(lake, "PROFILE TABLE", table, rows, smallest ? 6 : 0, smallest ? 3 : 1);
+    }
   }
 
-  private static void compare(Lake lake, int rows, int files, int warmUps, int runs) {
-    String table = lake.expand("$s.t" + rows);
-    delayRequests(false);
-    lake.run(
-        "CREATE TABLE %s AS SELECT %s FROM range(0, %d, 1, %d)"
-            .formatted(table, COLUMNS, rows, files));
-    delayRequests(true);
+  @Test
+  void skewedTable() {
+    List<Input> inputs = Input.skewed();
+    Lake lake = Lake.on(Storage.S3);
+    for (Input input : inputs) {
+      int warmUps = input.equals(inputs.get(0)) ? 1 : 0;
+      compare(lake, "PROFILE TABLE, skewed table", input.name(), input.rows(), warmUps, 1);
+    }
+  }
+
+  private static void compare(
+      Lake lake, String feature, String table, long rows, int warmUps, int runs) {
+    int columns = lake.spark().table(table).columns().length;
     double ours =
-        median(warmUps, runs, run -> assertThat(lake.collect("PROFILE TABLE " + table)).hasSize(8));
-    double spark =
-        median(
+        timed(
             warmUps,
             runs,
-            run -> {
-              Dataset<Row> data = lake.spark().table(table);
-              data.summary().collectAsList();
-              data.select(
-                      Stream.of(data.columns())
-                          .map(functions::approx_count_distinct)
-                          .toArray(Column[]::new))
-                  .collectAsList();
-            });
-    report("Profile of " + rows + " rows", ours, "summary() and approx_count_distinct", spark);
+            run ->
+                assertThat(lake.collect("PROFILE TABLE " + table))
+                    .hasSize(columns)
+                    .allMatch(column -> column.<Long>getAs("row_count") == rows));
+    double spark = timed(warmUps, runs, run -> summarize(lake.spark().table(table), rows));
+    report(feature, counted(rows, "rows"), ours, "summary() and approx_count_distinct", spark);
+  }
+
+  private static void summarize(Dataset<Row> data, long rows) {
+    Row counts = data.summary().collectAsList().get(0);
+    assertThat(counts.<String>getAs("id")).isEqualTo(Long.toString(rows));
+    data.select(
+            Stream.of(data.columns()).map(functions::approx_count_distinct).toArray(Column[]::new))
+        .collectAsList();
   }
 }
