@@ -13,6 +13,8 @@ import java.io.Serializable;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.UnaryOperator;
+import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.rpc.RpcCallContext;
 import org.apache.spark.rpc.RpcEndpoint;
@@ -24,8 +26,8 @@ import scala.runtime.BoxedUnit;
 
 /**
  * Messages from executors to the driver, over Spark's RPC. Spark's plugin channel would serve one
- * at a time, so a slow catalog would hold up every executor. Replies are sealed, whatever Spark's
- * own encryption is set to.
+ * at a time, so a slow catalog would hold up every executor. Requests are signed and replies
+ * sealed, whatever Spark's own security is set to.
  */
 public final class DriverLink {
   private static final String ENDPOINT = "lakegate";
@@ -52,11 +54,13 @@ public final class DriverLink {
     return env != null && !env.executorId().equals("driver");
   }
 
-  /** Starts listening on the driver, unless that is done. */
-  public static synchronized void listen() {
-    SparkEnv env = SparkEnv.get();
-    if (STARTED.add(env)) {
-      env.rpcEnv().setupEndpoint(ENDPOINT, new Endpoint(env.rpcEnv()));
+  /** Starts listening on a cluster's driver, unless that is done. */
+  public static synchronized void listen(SparkContext spark) {
+    SparkEnv env = spark.env();
+    if (!spark.isLocal() && STARTED.add(env)) {
+      Answers answers =
+          new Answers(env.securityManager().isAuthenticationEnabled(), ExecutorSecret.issue(spark));
+      env.rpcEnv().setupEndpoint(ENDPOINT, new Endpoint(env.rpcEnv(), answers));
     }
   }
 
@@ -65,11 +69,21 @@ public final class DriverLink {
     if (!isExecutorJvm()) {
       return request.runOnDriver();
     }
+    RpcEndpointRef driver = DRIVERS.get(SparkEnv.get());
+    return ask(
+        request,
+        replyType,
+        ExecutorSecret.received(),
+        message -> driver.askSync(message, scala.reflect.ClassTag.apply(byte[][].class)));
+  }
+
+  /** Messages are plain arrays, since Spark's RPC threads may not see this jar's classes. */
+  static <T extends Serializable> T ask(
+      Request<T> request, Class<T> replyType, ExecutorSecret secret, UnaryOperator<byte[][]> send) {
     Seal.Recipient recipient = new Seal.Recipient();
-    // Plain arrays, since Spark's RPC threads may not see this jar's classes.
-    byte[][] message = {recipient.publicKey(), serialize(request)};
-    byte[][] sealed =
-        DRIVERS.get(SparkEnv.get()).askSync(message, scala.reflect.ClassTag.apply(byte[][].class));
+    byte[] replyKey = recipient.publicKey();
+    byte[] asked = serialize(request);
+    byte[][] sealed = send.apply(new byte[][] {replyKey, asked, secret.sign(replyKey, asked)});
     Object reply = deserialize(recipient.open(sealed));
     if (reply instanceof Refusal refusal) {
       throw new LakegateException(refusal.errorClass(), refusal.detail());
@@ -77,7 +91,29 @@ public final class DriverLink {
     return replyType.cast(reply);
   }
 
-  private record Endpoint(RpcEnv rpcEnv) implements RpcEndpoint {
+  /** The driver's side. */
+  record Answers(boolean sparkAuthenticates, ExecutorSecret secret) {
+    byte[][] to(byte[][] message) {
+      Serializable reply;
+      try {
+        requireExecutor(message);
+        reply = ((Request<?>) deserialize(message[1])).runOnDriver();
+      } catch (LakegateException e) {
+        reply = new Refusal(e.errorClass(), e.detail());
+      }
+      return Seal.close(serialize(reply), message[0]);
+    }
+
+    private void requireExecutor(byte[][] message) {
+      if (!sparkAuthenticates && !secret.signed(message[0], message[1], message[2])) {
+        throw new LakegateException(
+            ErrorClass.INVALID_CONFIGURATION,
+            "The driver cannot tell its executors from anyone else who reaches its port, so it gives them no storage key. Set spark.authenticate=true. On a standalone cluster, spark.plugins=dev.lakegate.LakegatePlugin is enough.");
+      }
+    }
+  }
+
+  private record Endpoint(RpcEnv rpcEnv, Answers answers) implements RpcEndpoint {
     @Override
     public PartialFunction<Object, BoxedUnit> receiveAndReply(RpcCallContext caller) {
       return Scala.total(
@@ -87,15 +123,9 @@ public final class DriverLink {
           });
     }
 
-    private static void answer(byte[][] message, RpcCallContext caller) {
+    private void answer(byte[][] message, RpcCallContext caller) {
       try {
-        Serializable reply;
-        try {
-          reply = ((Request<?>) deserialize(message[1])).runOnDriver();
-        } catch (LakegateException e) {
-          reply = new Refusal(e.errorClass(), e.detail());
-        }
-        caller.reply(Seal.close(serialize(reply), message[0]));
+        caller.reply(answers.to(message));
       } catch (RuntimeException e) {
         caller.sendFailure(e);
       }
