@@ -1,10 +1,11 @@
 package dev.lakegate.engine.spark;
 
 import dev.lakegate.engine.spark.ingest.LoadReport;
-import dev.lakegate.sql.OwnWords;
+import dev.lakegate.sql.Grammars;
 import dev.lakegate.sql.Statement;
 import dev.lakegate.sql.Statements;
 import dev.lakegate.sql.SyntaxError;
+import io.delta.sql.parser.DeltaSqlParser;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
@@ -29,40 +30,46 @@ public final class LakegateParser implements ParserInterface {
   /** Iceberg finds its own parser by a field of this name. */
   private final ParserInterface delegate;
 
+  /** The parser that Delta's hands a statement to, once it has found it not to be its own. */
+  private final ParserInterface belowDelta;
+
   public LakegateParser(SparkSession spark, ParserInterface delegate) {
     this.session = new Session(spark);
     this.delegate = delegate;
+    this.belowDelta = delegate instanceof DeltaSqlParser delta ? delta.delegate() : delegate;
   }
 
   @Override
   public LogicalPlan parsePlan(String sql) throws ParseException {
-    if (OwnWords.mayBeIn(sql)) {
-      return parseWithBoth(sql);
+    Grammars needed = Grammars.neededFor(sql);
+    ParserInterface theirs = needed.delta() ? delegate : belowDelta;
+    if (needed.lakegate()) {
+      return parseWithBoth(sql, theirs);
     }
     try {
-      return parseTheirs(sql);
+      return parseWith(theirs, sql);
     } catch (ParseException notTheirs) {
       // It may be one of Lakegate's with a typing mistake, which deserves Lakegate's error.
-      return parseWithBoth(sql);
+      return parseWithBoth(sql, theirs);
     }
   }
 
-  private LogicalPlan parseWithBoth(String sql) throws ParseException {
+  private LogicalPlan parseWithBoth(String sql, ParserInterface theirs) throws ParseException {
     String substituted = new VariableSubstitution().substitute(sql);
     try {
       Optional<Statement> ours = SparkErrors.guard(() -> Statements.parse(substituted, session));
-      return ours.isPresent() ? LakegateCommand.of(ours.get()) : parseTheirs(sql);
+      return ours.isPresent() ? LakegateCommand.of(ours.get()) : parseWith(theirs, sql);
     } catch (SyntaxError ourError) {
       try {
-        return parseTheirs(sql);
+        return parseWith(theirs, sql);
       } catch (ParseException theirError) {
         throw isPast(ourError, theirError) ? asSparkError(ourError, substituted) : theirError;
       }
     }
   }
 
-  private LogicalPlan parseTheirs(String sql) throws ParseException {
-    return LoadReport.addTo(delegate.parsePlan(sql));
+  private static LogicalPlan parseWith(ParserInterface parser, String sql) throws ParseException {
+    return LoadReport.addTo(parser.parsePlan(sql));
   }
 
   /** The grammar that read further is the one that the user meant. */

@@ -3,6 +3,7 @@ package dev.lakegate.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakegate.sql.grammar.LakegateSqlParser;
+import io.delta.sql.parser.DeltaSqlBaseParser;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +16,7 @@ import org.antlr.v4.runtime.atn.RuleTransition;
 import org.antlr.v4.runtime.atn.Transition;
 import org.junit.jupiter.api.Test;
 
-class OwnWordsTest {
+class GrammarsTest {
   @Test
   void theGrammarHasNoStatementWithoutOne() {
     ATNState start =
@@ -25,16 +26,32 @@ class OwnWordsTest {
     assertThat(
             canEnd(
                 start,
-                token -> !OwnWords.mayBeIn(LakegateSqlParser.VOCABULARY.getDisplayName(token)),
+                token ->
+                    !Grammars.neededFor(LakegateSqlParser.VOCABULARY.getDisplayName(token))
+                        .lakegate(),
                 Set.of()))
         .isFalse();
   }
 
   @Test
+  void deltasGrammarHasNoStatementWithoutOne() {
+    ATNState start = DeltaSqlBaseParser._ATN.ruleToStartState[DeltaSqlBaseParser.RULE_statement];
+    Transition[] statements = start.transition(0).target.getTransitions();
+    IntPredicate plain =
+        token -> !Grammars.neededFor(DeltaSqlBaseParser.VOCABULARY.getDisplayName(token)).delta();
+
+    // The last passes whatever is left on to Spark.
+    assertThat(Stream.of(statements).filter(statement -> leadsToEnd(statement, plain, Set.of())))
+        .containsExactly(statements[statements.length - 1]);
+    assertThat(statements).hasSizeGreaterThan(10);
+  }
+
+  @Test
   void caseCommentsAndVariablesHideNone() {
     assertThat(List.of("describe/**/volume v", "DESCRIBE ${kind} v", "create table`a`Clone`b`"))
-        .allMatch(OwnWords::mayBeIn);
-    assertThat(OwnWords.mayBeIn("CREATE TABLE cyclone (a INT) LOCATION 's3://b'")).isFalse();
+        .allMatch(sql -> Grammars.neededFor(sql).lakegate());
+    assertThat(Grammars.neededFor("CREATE TABLE cyclone (a INT) LOCATION 's3://b'"))
+        .isEqualTo(new Grammars(false, false));
   }
 
   /** Whether a rule can be finished from a state with the allowed tokens alone. */
