@@ -129,7 +129,8 @@
     <test.forks>2</test.forks>
     <!-- Tests run each path a few times, where the optimizing compiler costs more than it gives. -->
     <!-- Their many sessions share generated code; the spark-submit tests keep Spark's defaults. -->
-    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC -Dspark.sql.artifact.isolation.enabled=false -Dspark.sql.codegen.cache.maxEntries=2000</test.jit>
+    <!-- Kryo refuses more than Java's serializer does, and many clusters are set to it. -->
+    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC -Dspark.serializer=org.apache.spark.serializer.KryoSerializer -Dspark.sql.artifact.isolation.enabled=false -Dspark.sql.codegen.cache.maxEntries=2000</test.jit>
   </properties>
 
   <profiles>

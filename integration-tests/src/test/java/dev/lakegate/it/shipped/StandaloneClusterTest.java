@@ -108,6 +108,7 @@ class StandaloneClusterTest extends ShippedTest {
     conf.put("spark.jars.ivySettings", ivySettings.toString());
     // The job starts once both executors are there, so that each gets one of two tasks.
     conf.put("spark.cores.max", "2");
+    conf.put("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
     conf.put("spark.scheduler.minRegisteredResourcesRatio", "1");
     conf.put("spark.scheduler.maxRegisteredResourcesWaitingTime", "5min");
     return spark

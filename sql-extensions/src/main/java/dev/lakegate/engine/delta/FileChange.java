@@ -2,6 +2,8 @@ package dev.lakegate.engine.delta;
 
 import static java.util.Objects.requireNonNull;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import dev.lakegate.copy.FileCopy;
 import dev.lakegate.sql.copy.Totals;
 import java.io.Serializable;
@@ -17,6 +19,7 @@ import scala.Option;
  * @param data the copy of the data file, unless the target has it
  * @param vector the copy of its deletion vector's file
  */
+@DefaultSerializer(JavaSerializer.class) // Kryo cannot write a record.
 record FileChange(
     @Nullable AddFile added,
     @Nullable AddFile removed,
@@ -25,6 +28,7 @@ record FileChange(
     implements Serializable {
 
   /** Counts of a set of changes. */
+  @DefaultSerializer(JavaSerializer.class) // Kryo cannot write a record.
   record Summary(long changes, Totals toCopy, long vectors, Totals removed)
       implements Serializable {
     static final Summary NONE = new Summary(0, Totals.NONE, 0, Totals.NONE);

@@ -1,5 +1,7 @@
 package dev.lakegate.sql.copy;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import dev.lakegate.catalog.Access;
 import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.copy.FileCopy;
@@ -38,6 +40,7 @@ public final class CopyFiles {
   private static final int PARALLEL_COMPARISONS = 32;
 
   /** A source file, and its copy unless the target has it already. */
+  @DefaultSerializer(JavaSerializer.class) // Kryo cannot write a record.
   private record Planned(long length, @Nullable FileCopy copy) implements Serializable {}
 
   private CopyFiles() {}

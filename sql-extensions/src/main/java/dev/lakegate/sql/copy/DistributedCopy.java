@@ -64,9 +64,11 @@ public final class DistributedCopy {
             + Math.max(planned.bytes() / MAX_BYTES_PER_TASK, planned.files() / MAX_FILES_PER_TASK)
                 / cores;
     int tasks = Math.toIntExact(Math.max(1, Math.min(planned.files(), waves * cores)));
-    Broadcast<List<SerializableConfiguration>> ends =
+    Broadcast<SerializableConfiguration[]> ends =
         context.broadcast(
-            List.of(new SerializableConfiguration(source), new SerializableConfiguration(target)));
+            new SerializableConfiguration[] {
+              new SerializableConfiguration(source), new SerializableConfiguration(target)
+            });
     try (Progress progress = new Progress(session, planned.files(), planned.bytes(), watcher)) {
       String copyId = progress.id();
       int width = width();
@@ -75,11 +77,7 @@ public final class DistributedCopy {
               part ->
                   List.of(
                           new CopyTask(Progress.reporter(copyId))
-                              .run(
-                                  ends.value().get(0).value(),
-                                  ends.value().get(1).value(),
-                                  width,
-                                  part))
+                              .run(ends.value()[0].value(), ends.value()[1].value(), width, part))
                       .iterator())
           .fold(Totals.NONE, Totals::plus);
     } finally {

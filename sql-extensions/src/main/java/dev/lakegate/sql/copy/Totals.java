@@ -1,8 +1,11 @@
 package dev.lakegate.sql.copy;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import java.io.Serializable;
 
 /** A number of files and their bytes. */
+@DefaultSerializer(JavaSerializer.class) // Kryo cannot write a record.
 public record Totals(long files, long bytes) implements Serializable {
   public static final Totals NONE = new Totals(0, 0);
 
