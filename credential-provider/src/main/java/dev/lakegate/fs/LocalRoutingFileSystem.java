@@ -3,6 +3,7 @@ package dev.lakegate.fs;
 import dev.lakegate.catalog.Access;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
+import dev.lakegate.store.AnyNameLocalFileSystem;
 import java.io.File;
 import java.io.IOException;
 import java.util.EnumSet;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The local file system, except that {@code /Volumes} and governed tables go to the router. It must
  * be a {@link LocalFileSystem}, since Hadoop casts to that.
  */
-public final class LocalRoutingFileSystem extends LocalFileSystem {
+public final class LocalRoutingFileSystem extends AnyNameLocalFileSystem {
   private @Nullable RoutingFileSystem routed;
 
   /** Refuses governed paths, so that no call which is not routed below can reach the local disk. */

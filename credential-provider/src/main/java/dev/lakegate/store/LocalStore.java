@@ -41,7 +41,7 @@ public final class LocalStore implements Store {
   }
 
   public static StoreClient client(Configuration conf) throws IOException {
-    LocalFileSystem fs = new LocalFileSystem(new ForklessFileSystem());
+    LocalFileSystem fs = new AnyNameLocalFileSystem(new ForklessFileSystem());
     fs.initialize(URI.create("file:///"), conf);
     // Governed folders look the same on every store, so they get no checksum side files.
     fs.setWriteChecksum(false);

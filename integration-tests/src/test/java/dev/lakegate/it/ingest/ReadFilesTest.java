@@ -138,6 +138,12 @@ class ReadFilesTest extends LakeTest {
         .startsWith(
             "1,5,{\"s\":{\"a\":1.5},\"m\":{\"k\":[1]},\"d\":\"2026-03-14\",\"_file_path\":");
 
+    lake.run("CREATE VOLUME $s.v");
+    for (String path : List.of("$url/at/10:00", "$vol/v/10:00")) {
+      Landing.write(lake, path, first);
+      assertThat(lake.rows("SELECT qty FROM read_files('" + path + "')")).containsExactly("5");
+    }
+
     Landing.write(lake, "$url/cut/c", Arrays.copyOf(first, first.length - 20));
     lake.refused("SELECT * FROM read_files('$url/cut')").contains("cut/c", "truncated");
     lake.write("$url/in/c.csv", "id\n1\n");
