@@ -66,15 +66,6 @@ abstract class Bench extends LakeTest {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  /** The median of some runs, after others that only warm up. Each run gets its own number. */
-  static double median(int warmUps, int runs, IntConsumer work) {
-    IntStream.range(0, warmUps).forEach(work);
-    return IntStream.range(warmUps, warmUps + runs)
-        .mapToDouble(run -> seconds(() -> work.accept(run)))
-        .sorted()
-        .toArray()[runs / 2];
-  }
-
   /** The seconds that the work takes with every request delayed. A warm-up has no delay. */
   static double delayed(Runnable work) {
     delayRequests(!warmingUp);
@@ -112,7 +103,7 @@ abstract class Bench extends LakeTest {
   }
 
   /** Below a tenth of the size, a run is only a trial, and repeats less too. */
-  private static int repeats(int wanted) {
+  static int repeats(int wanted) {
     return (int) Math.round(wanted * Math.min(1, 10 * SCALE));
   }
 
@@ -123,17 +114,6 @@ abstract class Bench extends LakeTest {
   /** Rows of one feature and peer share a line of the plot, so report them smallest first. */
   static void report(String feature, String input, double ours, String peer, double theirs) {
     Results.add(benchmark, new Results.Row(feature, input, ours, peer, theirs));
-  }
-
-  /** The input is what follows the last comma and space, if there is one. */
-  static void report(String what, double ours, String peer, double theirs) {
-    String[] parts = what.split(", (?!.*, )");
-    report(parts[0], parts.length > 1 ? parts[1] : "", ours, peer, theirs);
-  }
-
-  /** For a comparison with another of Lakegate's own times, which is only printed. */
-  static void reportOwn(String what, double ours, String peer, double theirs) {
-    System.out.println(new Results.Row(what, "", ours, peer, theirs).markdown());
   }
 
   /**

@@ -20,14 +20,17 @@ import org.junit.jupiter.api.Test;
 class DataFrameBenchmark extends Bench {
   private static final int KIB_IN_FILE = 256;
 
+  private static final int MOST_FILES_TO_REPEAT = 10;
+
+  private record Case(String work, String input) {}
+
   @Test
   void writesAndReads() throws IOException {
     Lake lake = Lake.on(Storage.S3);
     lake.run("CREATE VOLUME $s.v");
-    delayRequests(true);
 
     String table = lake.expand("$s.t");
-    Map<String, Double> ours =
+    Map<Case, Double> ours =
         measure(
             lake.spark(),
             lake.expand("$vol/v/"),
@@ -40,27 +43,32 @@ class DataFrameBenchmark extends Bench {
               url,
               (rows, name) -> rows.write().format("delta").mode("append").save(url + "t" + name),
               name -> stock.read().format("delta").load(url + "t" + name))
-          .forEach((what, theirs) -> report(what, ours.get(what), "stock Delta", theirs));
+          .forEach(
+              (what, theirs) ->
+                  report(what.work(), what.input(), ours.get(what), "stock Delta", theirs));
     }
   }
 
-  private static Map<String, Double> measure(
+  private static Map<Case, Double> measure(
       SparkSession spark,
       String folder,
       BiConsumer<Dataset<Row>, String> append,
       Function<String, Dataset<Row>> table) {
-    Map<String, Double> times = new LinkedHashMap<>();
-    for (int files : List.of(1, 10)) {
+    Map<Case, Double> times = new LinkedHashMap<>();
+    List<Integer> sizes = ladder(100, 3);
+    for (int files : sizes) {
+      int warmUps = files == sizes.get(0) ? 10 : 0;
+      int runs = files > MOST_FILES_TO_REPEAT ? 1 : 3;
       Dataset<Row> rows = spark.sql(rows(files, KIB_IN_FILE));
       BiConsumer<String, Consumer<String>> time =
           (what, work) ->
               times.put(
-                  what + ", " + files + " × " + KIB_IN_FILE + " KiB",
-                  median(files == 1 ? 1 : 0, 3, run -> work.accept(files + "_" + run)));
-      time.accept("Write a new table", name -> append.accept(rows, name));
-      time.accept("Read a table", name -> scan(table.apply(name)));
-      time.accept("Write Parquet", name -> rows.write().parquet(folder + name));
-      time.accept("Read Parquet", name -> scan(spark.read().parquet(folder + name)));
+                  new Case("DataFrame: " + what, files + " × " + KIB_IN_FILE + " KiB"),
+                  timed(warmUps, runs, run -> work.accept(files + "_" + run)));
+      time.accept("write a new table", name -> append.accept(rows, name));
+      time.accept("read a table", name -> scan(table.apply(name)));
+      time.accept("write Parquet", name -> rows.write().parquet(folder + name));
+      time.accept("read Parquet", name -> scan(spark.read().parquet(folder + name)));
     }
     return times;
   }

@@ -8,14 +8,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Random;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.functional.FunctionalIO;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 
 /** Hadoop's calls on a /Volumes path, beside S3A with the store's root key. */
 class FileSystemBenchmark extends Bench {
@@ -23,27 +21,28 @@ class FileSystemBenchmark extends Bench {
     void on(FileSystem fs, Path folder) throws IOException;
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 10})
-  void callsOnAVolume(int scale) {
+  private record Case(String work, String input, Calls calls) {}
+
+  @Test
+  void callsOnAVolume() {
     Lake lake = Lake.on(Storage.S3);
     lake.run("CREATE VOLUME $s.v");
     FileSystem ours = lake.fs("$vol");
     FileSystem theirs = lake.raw().fs();
-    delayRequests(true);
-
-    calls(5 * scale, 16 * scale)
-        .forEach(
-            (name, calls) ->
-                report(
-                    name,
-                    time(calls, ours, lake.path("$vol/v")),
-                    "S3A",
-                    time(calls, theirs, lake.path("$url/raw"))));
+    for (int files : ladder(100, 3)) {
+      for (Case step : cases(files, 2 * files)) {
+        report(
+            "FileSystem: " + step.work(),
+            step.input(),
+            time(step.calls(), ours, lake.path("$vol/v/" + files)),
+            "S3A",
+            time(step.calls(), theirs, lake.path("$url/raw/" + files)));
+      }
+    }
   }
 
   private static double time(Calls calls, FileSystem fs, Path folder) {
-    return median(
+    return timed(
         1,
         3,
         run ->
@@ -54,27 +53,34 @@ class FileSystemBenchmark extends Bench {
                 }));
   }
 
-  private static Map<String, Calls> calls(int files, int mib) {
+  /** Each works on what the one before it left. */
+  private static List<Case> cases(int files, int mib) {
     byte[] block = new byte[1 << 20];
     new Random().nextBytes(block);
-    Map<String, Calls> calls = new LinkedHashMap<>();
-    calls.put(
-        "Create %d files of 1 KiB".formatted(files),
-        onEach(files, (fs, file) -> write(fs, file, Arrays.copyOf(block, 1024), 1)));
-    calls.put("Read %d files".formatted(files), onEach(files, (fs, file) -> read(fs, file, 1024)));
-    calls.put(
-        "List %d files".formatted(files),
-        (fs, folder) -> assertThat(fs.listStatus(folder)).hasSize(files));
-    calls.put(
-        "Rename a folder of %d files".formatted(files),
-        (fs, folder) -> assertThat(fs.rename(folder, folder.suffix("-renamed"))).isTrue());
-    calls.put(
-        "Delete a folder of %d files".formatted(files),
-        (fs, folder) -> assertThat(fs.delete(folder.suffix("-renamed"), true)).isTrue());
-    calls.put("Write %d MiB".formatted(mib), (fs, file) -> write(fs, file, block, mib));
-    calls.put(
-        "Read %d MiB".formatted(mib), (fs, file) -> read(fs, file, (long) mib * block.length));
-    return calls;
+    String small = files + " × 1 KiB";
+    return List.of(
+        new Case(
+            "create files",
+            small,
+            onEach(files, (fs, file) -> write(fs, file, Arrays.copyOf(block, 1024), 1))),
+        new Case("read files", small, onEach(files, (fs, file) -> read(fs, file, 1024))),
+        new Case(
+            "list a folder",
+            small,
+            (fs, folder) -> assertThat(fs.listStatus(folder)).hasSize(files)),
+        new Case(
+            "rename a folder",
+            small,
+            (fs, folder) -> assertThat(fs.rename(folder, folder.suffix("-renamed"))).isTrue()),
+        new Case(
+            "delete a folder",
+            small,
+            (fs, folder) -> assertThat(fs.delete(folder.suffix("-renamed"), true)).isTrue()),
+        new Case("write a large file", mib + " MiB", (fs, file) -> write(fs, file, block, mib)),
+        new Case(
+            "read a large file",
+            mib + " MiB",
+            (fs, file) -> read(fs, file, (long) mib * block.length)));
   }
 
   private static Calls onEach(int files, Calls calls) {

@@ -8,23 +8,23 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Plain Spark SQL that names nothing governed, with the plugin and without. The three Sparks take
- * turns in one JVM, so that warm-up and the machine's mood reach them all alike.
+ * Plain Spark SQL that names nothing governed, with the plugin and without. A JVM holds one Spark,
+ * so the sides are sessions of a plain one, and Lakegate's has every setting that the plugin makes.
+ * They take turns at each statement, so that the machine's mood reaches all alike.
  */
 class OverheadBenchmark extends Bench {
-  private static final int WARM_ROUNDS = 3;
-  private static final int ROUNDS = Integer.getInteger("lakegate.rounds", 15);
+  private static final String EXTENSIONS = "spark.sql.extensions";
   private static final List<String> QUERIES =
       List.of(
           "SELECT a, sum(b) FROM t WHERE c > 1 AND d LIKE 'x%' GROUP BY a HAVING count(*) > 2 ORDER BY 2 DESC LIMIT 10",
@@ -39,69 +39,91 @@ class OverheadBenchmark extends Bench {
           "DESCRIBE TABLE t",
           "DROP TABLE IF EXISTS t");
 
-  private record Work(String name, int runs, Consumer<SparkSession> action) {}
+  private record Work(String name, String input, int rounds, Consumer<SparkSession> action) {}
 
   @TempDir Path folder;
 
   @Test
   void plainSparkSql() throws IOException {
-    Map<String, Map<String, String>> sparks = new LinkedHashMap<>();
-    sparks.put("Spark", Map.of());
-    sparks.put("Spark with Delta", DELTA);
-    Map<String, String> plugin = new HashMap<>(sandbox().sparkConf(Sandbox.ADMIN));
-    plugin.remove("spark.sql.defaultCatalog");
-    sparks.put("Lakegate", plugin);
-    try (SparkSession spark = freshSpark(Map.of())) {
-      spark.sql(rows(100, 16)).write().parquet(folder + "/in");
-    }
-
-    Map<String, List<Double>> times = new HashMap<>();
-    for (int round = 0; round < WARM_ROUNDS + ROUNDS; round++) {
-      List<String> order = new ArrayList<>(sparks.keySet());
-      Collections.rotate(order, round);
-      for (String name : order) {
-        try (SparkSession spark = freshSpark(sparks.get(name))) {
-          for (Work work : works()) {
-            double time = median(1, work.runs(), run -> work.action().accept(spark));
-            if (round >= WARM_ROUNDS) {
-              times.computeIfAbsent(work.name() + name, key -> new ArrayList<>()).add(time);
-            }
-          }
-        }
-      }
-    }
-    for (Work work : works()) {
-      for (String peer : List.of("Spark with Delta", "Spark")) {
-        compare(
-            work.name(), times.get(work.name() + "Lakegate"), peer, times.get(work.name() + peer));
+    Map<String, String> declared = new HashMap<>(sandbox().sparkConf(Sandbox.ADMIN));
+    declared.remove("spark.sql.defaultCatalog");
+    Map<String, String> plugin = settingsOf(freshSpark(declared));
+    try (SparkSession plain = freshSpark(Map.of())) {
+      plugin.entrySet().removeAll(settingsOf(plain).entrySet());
+      plugin.keySet().removeIf(key -> key.matches("spark\\.(app|driver|executor|plugins).*"));
+      List<SparkSession> sides =
+          List.of(session(plain, plugin), session(plain, DELTA), session(plain, Map.of()));
+      assertThat(sides.get(0).sql("SHOW EXTERNAL LOCATIONS").columns()).contains("url");
+      for (Work work : works(plain)) {
+        List<double[]> rounds = takeTurns(work, sides);
+        compare(work, rounds, 1, "Spark with Delta");
+        compare(work, rounds, 2, "Spark alone");
       }
     }
   }
 
-  private List<Work> works() {
-    return List.of(
-        new Work("Parse 100 queries", 31, spark -> parse(spark, QUERIES)),
-        new Work("Parse 100 DDL statements", 101, spark -> parse(spark, DEFINITIONS)),
-        new Work("SELECT 1", 15, spark -> spark.sql("SELECT 1").collectAsList()),
-        new Work(
-            "Scan 100 local files",
-            3,
-            spark ->
-                assertThat(
-                        spark
-                            .sql("SELECT sum(length(text)) FROM parquet.`" + folder + "/in`")
-                            .first()
-                            .getLong(0))
-                    .isPositive()),
-        new Work(
-            "Write 4 local files",
-            3,
-            spark ->
-                spark.sql(
-                    "INSERT OVERWRITE DIRECTORY '"
-                        + folder
-                        + "/out' USING parquet "
-                        + rows(4, 256))));
+  private static Map<String, String> settingsOf(SparkSession spark) {
+    Map<String, String> settings = new HashMap<>();
+    spark
+        .sparkContext()
+        .hadoopConfiguration()
+        .forEach(entry -> settings.put(entry.getKey(), entry.getValue()));
+    Stream.of(spark.sparkContext().getConf().getAll())
+        .forEach(entry -> settings.put(entry._1(), entry._2()));
+    return settings;
+  }
+
+  /** A new session takes its extensions from the application's settings. */
+  private static SparkSession session(SparkSession plain, Map<String, String> settings) {
+    plain.sparkContext().conf().set(EXTENSIONS, settings.getOrDefault(EXTENSIONS, ""));
+    SparkSession session = SparkSession.builder().create();
+    settings.entrySet().stream()
+        .filter(setting -> !setting.getKey().equals(EXTENSIONS))
+        .forEach(setting -> session.conf().set(setting.getKey(), setting.getValue()));
+    return session;
+  }
+
+  private List<Work> works(SparkSession plain) {
+    List<Work> works = new ArrayList<>();
+    works.add(new Work("parse queries", "100", 300, spark -> parse(spark, QUERIES)));
+    works.add(new Work("parse DDL", "100", 900, spark -> parse(spark, DEFINITIONS)));
+    works.add(new Work("SELECT 1", "1 row", 400, spark -> spark.sql("SELECT 1").collectAsList()));
+    for (int files : ladder(100, 2)) {
+      String in = folder + "/in" + files;
+      plain.sql(rows(files, 16)).write().parquet(in);
+      String scan = "SELECT sum(length(text)) FROM parquet.`" + in + "`";
+      works.add(
+          new Work(
+              "scan local files",
+              counted(files, "files"),
+              60,
+              spark -> assertThat(spark.sql(scan).first().getLong(0)).isPositive()));
+    }
+    for (int files : ladder(10, 2)) {
+      String write =
+          "INSERT OVERWRITE DIRECTORY '" + folder + "/out' USING parquet " + rows(files, 64);
+      works.add(
+          new Work("write local files", counted(files, "files"), 60, spark -> spark.sql(write)));
+    }
+    return works;
+  }
+
+  /** Each side's time in each round, after half as many rounds that only warm up. */
+  private static List<double[]> takeTurns(Work work, List<SparkSession> sides) {
+    List<double[]> rounds = new ArrayList<>();
+    Random random = new Random(1);
+    List<Integer> order = new ArrayList<>(List.of(0, 1, 2));
+    int count = repeats(work.rounds());
+    for (int round = 0; round < count + count / 2; round++) {
+      double[] times = new double[sides.size()];
+      Collections.shuffle(order, random);
+      for (int side : order) {
+        SparkSession.setActiveSession(sides.get(side));
+        times[side] = seconds(() -> work.action().accept(sides.get(side)));
+      }
+      rounds.add(times);
+    }
+    return rounds.subList(count / 2, rounds.size());
   }
 
   private static void parse(SparkSession spark, List<String> statements) {
@@ -114,21 +136,19 @@ class OverheadBenchmark extends Bench {
     }
   }
 
-  /** The quartiles of the rounds' ratios show whether a difference is more than noise. */
-  private static void compare(String what, List<Double> ours, String peer, List<Double> theirs) {
-    double[] more =
-        IntStream.range(0, ROUNDS)
-            .mapToDouble(i -> 100 * (ours.get(i) / theirs.get(i) - 1))
-            .sorted()
-            .toArray();
+  /** Prints the median of the rounds' ratios, and the range that holds it with 95% confidence. */
+  private static void compare(Work work, List<double[]> rounds, int side, String peer) {
+    double[] ratios =
+        rounds.stream().mapToDouble(times -> times[0] / times[side]).sorted().toArray();
+    int middle = ratios.length / 2;
+    int margin = (int) Math.sqrt(ratios.length);
+    double theirs = rounds.stream().mapToDouble(times -> times[side]).sorted().toArray()[middle];
+    report("Ungoverned: " + work.name(), work.input(), theirs * ratios[middle], peer, theirs);
     System.out.printf(
         Locale.ROOT,
-        "| %s | %s | %.1f ms | %+.1f%% (%+.1f to %+.1f) |%n",
-        what,
-        peer,
-        1000 * theirs.stream().sorted().toList().get(ROUNDS / 2),
-        more[ROUNDS / 2],
-        more[ROUNDS / 4],
-        more[ROUNDS - 1 - ROUNDS / 4]);
+        "  %+.1f%% (%+.1f to %+.1f)%n",
+        100 * ratios[middle] - 100,
+        100 * ratios[Math.max(0, middle - margin)] - 100,
+        100 * ratios[Math.min(ratios.length - 1, middle + margin)] - 100);
   }
 }
