@@ -49,7 +49,7 @@ public final class FileTree {
       return files;
     }
     try (Route route = new Router(conf).route(root, Access.READ)) {
-      if (route.client().listsTreesFlat()) {
+      if (route.client().isFlat()) {
         RemoteIterators.foreach(fs.listFiles(root, true), add::accept);
       } else {
         walk(fs, root, add);

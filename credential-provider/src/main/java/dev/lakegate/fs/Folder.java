@@ -105,7 +105,7 @@ public record Folder(StorageUrl url, Configuration conf) {
     put(name, () -> new ByteArrayInputStream(bytes), bytes.length);
   }
 
-  /** False if the name holds other text. A write whose reply was lost finds its own. */
+  /** False if the name holds other text. */
   public boolean putIfAbsent(String name, String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return call(
@@ -113,17 +113,10 @@ public record Folder(StorageUrl url, Configuration conf) {
         Access.WRITE,
         route -> {
           try {
-            route
-                .client()
-                .put(
-                    route.url(),
-                    () -> new ByteArrayInputStream(bytes),
-                    bytes.length,
-                    Optional.empty(),
-                    true);
+            route.put(() -> new ByteArrayInputStream(bytes), bytes.length, false);
             return true;
           } catch (FileAlreadyExistsException e) {
-            return text(name).equals(Optional.of(text));
+            return false;
           }
         });
   }

@@ -4,8 +4,11 @@ import dev.lakegate.access.Lease;
 import dev.lakegate.access.Scope;
 import dev.lakegate.path.StorageUrl;
 import dev.lakegate.store.StoreClient;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -16,9 +19,15 @@ import org.apache.hadoop.fs.Path;
  *
  * @param url where the data really is
  * @param lease the credential's terms; empty for a path that the catalog does not govern
+ * @param writeOnce true in a Delta table or a job's staging folder, where no name is used twice
  */
 public record Route(
-    Path asked, StorageUrl url, StoreClient client, Optional<Lease> lease, Runnable release)
+    Path asked,
+    StorageUrl url,
+    StoreClient client,
+    Optional<Lease> lease,
+    boolean writeOnce,
+    Runnable release)
     implements AutoCloseable {
 
   public FileSystem fs() {
@@ -28,6 +37,26 @@ public record Route(
   /** The path to give {@link #fs}. */
   public Path path() {
     return client.path(url);
+  }
+
+  /**
+   * Writes the whole file in one step.
+   *
+   * @throws FileAlreadyExistsException if the name holds other bytes, which may not be replaced
+   */
+  public void put(StoreClient.Content content, long length, boolean overwrite) throws IOException {
+    try {
+      client.put(url, content, length, Optional.empty(), !overwrite);
+    } catch (FileAlreadyExistsException e) {
+      // A write whose reply was lost finds itself when retried. Calling that a conflict would have
+      // Delta commit the same rows again.
+      try (InputStream stored = client.get(url, 0, StoreClient.TO_END).body();
+          InputStream ours = content.open()) {
+        if (!org.apache.commons.io.IOUtils.contentEquals(stored, ours)) {
+          throw e;
+        }
+      }
+    }
   }
 
   /**

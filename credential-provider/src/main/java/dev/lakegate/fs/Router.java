@@ -78,17 +78,19 @@ public final class Router {
             StorageUrl.of(path),
             Passthrough.client(conf, path.toUri()),
             Optional.empty(),
+            false,
             () -> {});
       }
       Governor governor = governor(path);
       Lease lease = governor.identity().leases().get(governor.scope(), access);
       boolean volume = governor.scope() instanceof Scope.OfVolume;
       StorageUrl url = volume ? lease.root().resolve(governor.inside()) : StorageUrl.of(path);
-      boolean writeOnce =
+      boolean inDelta =
           isInTable(url) && table.orElseThrow().kind() != TableHandle.Kind.EXTERNAL_FILES;
       ClientPool.Hold hold =
-          ClientPool.hold(governor.identity(), governor.scope(), lease, access, conf, writeOnce);
-      return new Route(path, url, hold.client(), Optional.of(lease), hold::close);
+          ClientPool.hold(governor.identity(), governor.scope(), lease, access, conf, inDelta);
+      boolean writeOnce = inDelta || url.key().contains("/" + Staging.PREFIX);
+      return new Route(path, url, hold.client(), Optional.of(lease), writeOnce, hold::close);
     } catch (LakegateException e) {
       throw asIoFailure(e);
     }

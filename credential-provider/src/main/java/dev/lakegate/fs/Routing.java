@@ -11,6 +11,10 @@ import org.apache.hadoop.fs.Path;
 
 /** The Hadoop settings that put Lakegate in front of the stores. */
 public final class Routing {
+  private static final String COMMITTER_FACTORY = "mapreduce.outputcommitter.factory.scheme.";
+  private static final String FILE_COMMITTER_FACTORY =
+      "org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory";
+
   private Routing() {}
 
   /** The schemes to route: local files, dbfs, the clouds, and wherever bare paths go. */
@@ -30,11 +34,13 @@ public final class Routing {
   }
 
   /**
-   * False where another plugin, such as the Unity Catalog connector, has set its own file system.
+   * Whether the catalog has a say over a path. False where another plugin, such as the Unity
+   * Catalog connector, has set its own file system.
    */
-  public static boolean serves(Configuration conf, Path path) {
+  public static boolean governs(Configuration conf, Path path) {
     String scheme = requireNonNullElse(path.toUri().getScheme(), "file");
-    return classFor(scheme).equals(conf.get("fs." + scheme + ".impl"));
+    return classFor(scheme).equals(conf.get("fs." + scheme + ".impl"))
+        && new Router(conf).governs(path);
   }
 
   private static String classFor(String scheme) {
@@ -59,6 +65,8 @@ public final class Routing {
       // Hadoop's cache would hand one identity's instance to another. An instance is cheap.
       conf.setBoolean(key + ".disable.cache", true);
       conf.set("fs.AbstractFileSystem." + scheme + ".impl", RoutingFs.class.getName());
+      // Hadoop's default for s3a refuses any file system but S3A itself.
+      conf.set(COMMITTER_FACTORY + scheme, FILE_COMMITTER_FACTORY);
     }
   }
 }

@@ -11,7 +11,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.util.EnumSet;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -23,9 +22,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.FutureDataInputStreamBuilder;
 import org.apache.hadoop.fs.LocatedFileStatus;
-import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
@@ -35,7 +32,6 @@ import org.apache.hadoop.util.LambdaUtils;
 import org.apache.hadoop.util.Progressable;
 import org.apache.hadoop.util.functional.FunctionRaisingIOE;
 import org.apache.hadoop.util.functional.FunctionalIO;
-import org.apache.hadoop.util.functional.FutureIO;
 import org.apache.hadoop.util.functional.RemoteIterators;
 import org.jspecify.annotations.Nullable;
 
@@ -115,9 +111,10 @@ public final class RoutingFileSystem extends FileSystem {
         path,
         Access.READ,
         route -> {
-          Optional<FileStatus> fetched = smallFile.fetchIfExpected(route);
-          if (fetched.isPresent()) {
-            return fetched.get();
+          Optional<FileStatus> known =
+              smallFile.fetchIfExpected(route).or(() -> NewFiles.status(route));
+          if (known.isPresent()) {
+            return known.get();
           }
           return route.isVolumeRoot()
               ? folder(route.asked())
@@ -152,7 +149,7 @@ public final class RoutingFileSystem extends FileSystem {
   @Override
   public RemoteIterator<LocatedFileStatus> listFiles(Path path, boolean recursive)
       throws IOException {
-    if (!recursive || !call(path, Access.READ, route -> route.client().listsTreesFlat())) {
+    if (!recursive || !call(path, Access.READ, route -> route.client().isFlat())) {
       return super.listFiles(path, recursive);
     }
     return handOver(
@@ -173,45 +170,20 @@ public final class RoutingFileSystem extends FileSystem {
 
   @Override
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-    Optional<FSDataInputStream> fetched = smallFile.open(makeQualified(path));
-    return fetched.isPresent()
-        ? fetched.get()
-        : handOver(
-            path,
-            Access.READ,
-            route -> new RoutedInput(route.fs().open(route.path(), bufferSize), route));
+    return read(path, route -> RoutedInput.open(route, bufferSize));
   }
 
-  /** Passes on the caller's hints, such as the file's length and how it will be read. */
   @Override
   protected CompletableFuture<FSDataInputStream> openFileWithOptions(
       Path path, OpenFileParameters parameters) {
     return LambdaUtils.eval(
-        new CompletableFuture<>(),
-        () -> {
-          Optional<FSDataInputStream> fetched = smallFile.open(makeQualified(path));
-          return fetched.isPresent()
-              ? fetched.get()
-              : handOver(
-                  path, Access.READ, route -> new RoutedInput(openWith(route, parameters), route));
-        });
+        new CompletableFuture<>(), () -> read(path, route -> RoutedInput.open(route, parameters)));
   }
 
-  private static FSDataInputStream openWith(Route route, OpenFileParameters parameters)
+  private FSDataInputStream read(Path path, FunctionRaisingIOE<Route, FSDataInputStream> open)
       throws IOException {
-    FutureDataInputStreamBuilder builder = route.fs().openFile(route.path());
-    for (Map.Entry<String, String> option : parameters.getOptions()) {
-      if (parameters.getMandatoryKeys().contains(option.getKey())) {
-        builder.must(option.getKey(), option.getValue());
-      } else {
-        builder.opt(option.getKey(), option.getValue());
-      }
-    }
-    FileStatus status = parameters.getStatus();
-    if (status != null && status.isFile()) {
-      builder.optLong(Options.OpenFileOptions.FS_OPTION_OPENFILE_LENGTH, status.getLen());
-    }
-    return FutureIO.awaitFuture(builder.build());
+    Optional<FSDataInputStream> fetched = smallFile.open(makeQualified(path));
+    return fetched.isPresent() ? fetched.get() : handOver(path, Access.READ, open);
   }
 
   @Override
@@ -227,16 +199,18 @@ public final class RoutingFileSystem extends FileSystem {
     return write(
         path,
         route ->
-            route
-                .fs()
-                .create(
-                    route.path(),
-                    permission,
-                    overwrite,
-                    bufferSize,
-                    replication,
-                    blockSize,
-                    progress));
+            route.writeOnce()
+                ? route.client().createUnique(route.url(), overwrite)
+                : route
+                    .fs()
+                    .create(
+                        route.path(),
+                        permission,
+                        overwrite,
+                        bufferSize,
+                        replication,
+                        blockSize,
+                        progress));
   }
 
   @Override
@@ -277,15 +251,7 @@ public final class RoutingFileSystem extends FileSystem {
           if (route.isVolumeRoot()) {
             throw new FileAlreadyExistsException(path + " is a volume. Name a file in it.");
           }
-          FSDataOutputStream stored = open.apply(route);
-          return new FSDataOutputStream(stored, statistics, stored.getPos()) {
-            @Override
-            public void close() throws IOException {
-              try (route) {
-                super.close();
-              }
-            }
-          };
+          return new RoutedOutput(open.apply(route), statistics, route);
         });
   }
 
@@ -295,6 +261,8 @@ public final class RoutingFileSystem extends FileSystem {
     try (Route from = route(source, Access.WRITE);
         Route to = route(target, Access.WRITE)) {
       return coveringBoth(from, to).fs().rename(from.path(), to.path());
+    } finally {
+      NewFiles.forget();
     }
   }
 
@@ -319,7 +287,11 @@ public final class RoutingFileSystem extends FileSystem {
 
   @Override
   public boolean delete(Path path, boolean recursive) throws IOException {
-    return call(path, Access.WRITE, route -> route.fs().delete(route.path(), recursive));
+    try {
+      return call(path, Access.WRITE, route -> route.fs().delete(route.path(), recursive));
+    } finally {
+      NewFiles.forget();
+    }
   }
 
   @Override
@@ -327,7 +299,15 @@ public final class RoutingFileSystem extends FileSystem {
     if (makeQualified(path).isRoot()) {
       return true;
     }
-    return call(path, Access.WRITE, route -> route.fs().mkdirs(route.path(), permission));
+    return call(
+        path,
+        Access.WRITE,
+        // Delta asks for this folder before every commit, and S3 needs none.
+        route ->
+            (route.writeOnce()
+                    && route.client().isFlat()
+                    && path.getName().equals("_staged_commits"))
+                || route.fs().mkdirs(route.path(), permission));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.lakegate.fs;
 
 import dev.lakegate.store.StoreClient;
 import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -32,6 +33,40 @@ public final class SmallFile extends FSInputStream {
     expectation = source;
   }
 
+  /** A file's first bytes, and the status that came with them. */
+  record Start(FileStatus status, ByteBuffer bytes) {
+    /** Empty for a failure that the store's own stream should retry or explain. */
+    static Optional<Start> fetch(Route route, int length) throws FileNotFoundException {
+      try {
+        StoreClient.Download download = route.client().get(route.url(), 0, length);
+        try (InputStream body = download.body()) {
+          return Optional.of(
+              new Start(
+                  new FileStatus(
+                      download.objectLength(),
+                      false,
+                      1,
+                      MAX_BYTES,
+                      download.modified(),
+                      route.asked()),
+                  ByteBuffer.wrap(body.readNBytes(length))));
+        }
+      } catch (FileNotFoundException e) {
+        throw e;
+      } catch (IOException e) {
+        return Optional.empty();
+      }
+    }
+
+    boolean isWhole() {
+      return bytes.limit() == status.getLen();
+    }
+  }
+
+  static FSDataInputStream stream(ByteBuffer bytes) {
+    return new FSDataInputStream(new SmallFile(bytes.duplicate()));
+  }
+
   /** Holds the file between the status call and the open call of one reader. */
   static final class Slot {
     private record Fetched(Path path, ByteBuffer bytes) {}
@@ -45,26 +80,19 @@ public final class SmallFile extends FSInputStream {
       if (expected <= 0 || expected > MAX_BYTES) {
         return Optional.empty();
       }
-      StoreClient.Download download = route.client().get(route.url(), 0, expected);
-      try (InputStream body = download.body()) {
-        byte[] bytes = new byte[(int) expected];
-        if (body.readNBytes(bytes, 0, bytes.length) == download.objectLength()) {
-          fetched =
-              new Fetched(route.asked(), ByteBuffer.wrap(bytes, 0, (int) download.objectLength()));
-        }
-      } catch (IOException e) {
-        // The store's own stream, which the reader opens next, retries a broken read.
-        return Optional.empty();
-      }
-      return Optional.of(
-          new FileStatus(
-              download.objectLength(), false, 1, MAX_BYTES, download.modified(), route.asked()));
+      Optional<Start> start = Start.fetch(route, (int) expected);
+      fetched =
+          start
+              .filter(Start::isWhole)
+              .map(whole -> new Fetched(route.asked(), whole.bytes()))
+              .orElse(null);
+      return start.map(Start::status);
     }
 
     Optional<FSDataInputStream> open(Path path) {
       return Optional.ofNullable(fetched)
           .filter(file -> file.path().equals(path) && expectation.lengthOf(path).isPresent())
-          .map(file -> new FSDataInputStream(new SmallFile(file.bytes().duplicate())));
+          .map(file -> stream(file.bytes()));
     }
   }
 

@@ -77,6 +77,11 @@ final class S3Shortcut {
             .allMatch(value -> value == null || (value instanceof Map<?, ?> map && map.isEmpty()));
   }
 
+  /** False for a bucket with encryption or other settings that only the SDK knows. */
+  boolean works() {
+    return address != null;
+  }
+
   Optional<Http.Reply> get(String key, Optional<String> range) throws IOException {
     return send(key, request -> range.ifPresent(bytes -> request.putHeader("Range", bytes)), null);
   }
@@ -85,7 +90,7 @@ final class S3Shortcut {
   Optional<HttpHeaders> put(
       String key, StoreClient.Content content, long length, Consumer<SdkHttpRequest.Builder> more)
       throws IOException {
-    if (address == null) {
+    if (!works()) {
       return Optional.empty();
     }
     try (InputStream body = content.open()) {

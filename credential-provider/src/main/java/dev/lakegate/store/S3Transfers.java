@@ -19,6 +19,8 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.s3a.AWSServiceIOException;
@@ -50,6 +52,7 @@ import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 /** Whole-object transfers on S3A's own client, with its encryption settings and retry policy. */
 final class S3Transfers extends StoreClient {
   private static final long MAX_SINGLE_COPY_BYTES = 5L << 30;
+  private static final long MAX_QUICK_COPY_BYTES = 128 << 20;
   private static final Pattern MD5_ETAG = Pattern.compile("\"?([0-9a-f]{32})\"?");
 
   /** S3 answers 409 while another conditional write of the key is under way, and S3A gives up. */
@@ -237,17 +240,44 @@ final class S3Transfers extends StoreClient {
     if (head.contentLength() != length) {
       throw new LengthMismatch(from, length, head.contentLength());
     }
+    copy(from, to, head);
+    return true;
+  }
+
+  private void copy(StorageUrl from, StorageUrl to, HeadObjectResponse head) throws IOException {
     CopyObjectRequest request =
         requests
             .newCopyObjectRequestBuilder(from.key(), to.key(), head)
             .copySourceIfMatch(head.eTag())
             .build();
     retry("copy", from, () -> s3.copyObject(request));
-    return true;
   }
 
   @Override
-  public boolean listsTreesFlat() {
+  public FSDataOutputStream createUnique(StorageUrl url, boolean overwrite) throws IOException {
+    FSDataOutputStreamBuilder<?, ?> file = fs().createFile(path(url));
+    file.opt(Constants.FS_S3A_CREATE_PERFORMANCE, true);
+    return file.overwrite(overwrite).recursive().build();
+  }
+
+  /** S3A's rename takes ten requests, but copies a large file in parallel parts. */
+  @Override
+  public void publish(StorageUrl staged, StorageUrl target) throws IOException {
+    HeadObjectResponse head = headObject(staged);
+    if (head.contentLength() > MAX_QUICK_COPY_BYTES) {
+      super.publish(staged, target);
+    } else {
+      copy(staged, target, head);
+    }
+  }
+
+  @Override
+  public boolean opensWithGet() {
+    return shortcut.works();
+  }
+
+  @Override
+  public boolean isFlat() {
     return true;
   }
 

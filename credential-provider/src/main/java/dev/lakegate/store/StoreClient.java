@@ -14,6 +14,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -144,8 +145,26 @@ public class StoreClient implements Closeable {
     return false;
   }
 
-  /** Whether a recursive listing is cheaper than one listing for each folder. */
-  public boolean listsTreesFlat() {
+  /** Creates a file under a name that is known to be free, which needs no look first. */
+  public FSDataOutputStream createUnique(StorageUrl url, boolean overwrite) throws IOException {
+    return fs.create(path(url), overwrite);
+  }
+
+  /** Puts a finished file under its real name. The staged one may remain. */
+  public void publish(StorageUrl staged, StorageUrl target) throws IOException {
+    fs.mkdirs(path(target).getParent());
+    if (!fs.rename(path(staged), path(target))) {
+      throw new IOException("Cannot move the new file " + target + " into place");
+    }
+  }
+
+  /** Whether one GET of a file's start tells all that opening it must find out. */
+  public boolean opensWithGet() {
+    return false;
+  }
+
+  /** Whether folders are only prefixes: none need be made, and one listing gives a whole tree. */
+  public boolean isFlat() {
     return false;
   }
 

@@ -6,6 +6,7 @@ import dev.lakegate.engine.spark.FileLayout;
 import dev.lakegate.engine.spark.FileTable;
 import dev.lakegate.engine.spark.FileTableWrites;
 import dev.lakegate.engine.spark.Session;
+import dev.lakegate.engine.spark.TableFiles;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.sql.governance.NewTables;
@@ -147,8 +148,12 @@ final class StagedFileTable implements StagedTable, SupportsWrite {
         () -> {
           if (!replacing) {
             register();
+          } else if (!written && !new TableFiles(session, layout).isEmpty()) {
+            throw new LakegateException(
+                ErrorClass.UNSUPPORTED_OPERATION,
+                "REPLACE without a query would delete the files of the %s table %s. To keep them write CREATE TABLE IF NOT EXISTS; to delete them, TRUNCATE TABLE."
+                    .formatted(layout.format(), name()));
           }
-          // Like CREATE, a REPLACE without a query adopts the files that are there.
           return layout;
         });
   }
@@ -178,7 +183,7 @@ final class StagedFileTable implements StagedTable, SupportsWrite {
     NewTables.registerExternal(layout.handle(), layout.format(), definition);
   }
 
-  /** Spark's committer removes the files of a write that fails. */
+  /** A write that fails removes its own files. */
   @Override
   public void abortStagedChanges() {}
 

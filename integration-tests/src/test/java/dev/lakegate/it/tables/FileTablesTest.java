@@ -4,13 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakegate.it.Lake;
 import dev.lakegate.it.LakeTest;
+import dev.lakegate.sandbox.Sandbox;
 import dev.lakegate.sandbox.Storage;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class FileTablesTest extends LakeTest {
+  /** Static, so that a task can reach it. */
+  private static final CyclicBarrier MEETING = new CyclicBarrier(2);
+
   @ParameterizedTest
   @CsvSource({"parquet,AZURE", "csv,S3", "json,LOCAL", "orc,LOCAL", "avro,S3"})
   void partitionedTablesOfEveryFormat(String format, Storage storage) {
@@ -73,12 +82,41 @@ class FileTablesTest extends LakeTest {
     assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("10,1", "2,2");
   }
 
+  @ParameterizedTest
+  @CsvSource({"INTO,'0,1,2'", "OVERWRITE,'2'"})
+  void aWriteDuringAnotherLosesNothing(String mode, String expected) throws Exception {
+    Lake lake = Lake.on(Storage.S3);
+    lake.run("CREATE TABLE $s.t USING csv LOCATION '$url/t' AS SELECT 0 AS id");
+    UDF1<Long, Integer> pausing =
+        id -> {
+          MEETING.await(2, TimeUnit.MINUTES);
+          MEETING.await(2, TimeUnit.MINUTES);
+          return 1;
+        };
+    lake.spark().udf().register("pausing", pausing, DataTypes.IntegerType);
+    FutureTask<?> slow =
+        new FutureTask<>(
+            () ->
+                lake.collect("INSERT " + mode + " $s.t SELECT pausing(id) FROM range(0, 1, 1, 1)"));
+    new Thread(slow).start();
+    MEETING.await(2, TimeUnit.MINUTES);
+    lake.as(Sandbox.ADMIN).run("INSERT " + mode + " $s.t VALUES (2)");
+    MEETING.await(2, TimeUnit.MINUTES);
+    if (mode.equals("INTO")) {
+      slow.get();
+    } else {
+      Lake.failure(slow::get).contains("CONCURRENT_WRITE");
+    }
+    assertThat(String.join(",", lake.rows("SELECT * FROM $s.t"))).isEqualTo(expected);
+  }
+
   @Test
   void replacingADefinitionDeletesNoFile() {
     Lake lake = Lake.on(Storage.LOCAL);
     lake.write("$url/t/a.csv", "1\n");
     String create = "CREATE OR REPLACE TABLE $s.t (id INT) USING csv LOCATION '$url/t'";
-    lake.run(create + ";\n" + create);
+    lake.run(create);
+    lake.refused(create).contains("TRUNCATE TABLE");
     lake.refused(create + " OPTIONS (header 'true')").contains("options");
     lake.write("$url/t/_spark_metadata/0", "v1\n");
     lake.refused("INSERT OVERWRITE $s.t VALUES (2)").contains("stream");

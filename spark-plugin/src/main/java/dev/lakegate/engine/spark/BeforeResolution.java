@@ -192,7 +192,7 @@ final class BeforeResolution implements UnaryOperator<LogicalPlan> {
 
   private void authorize(Path path, Access access, Map<String, String> options) {
     Configuration conf = session.hadoopConf(options);
-    if (path.isUriPathAbsolute() && Routing.serves(conf, path)) {
+    if (path.isUriPathAbsolute() && Routing.governs(conf, path)) {
       new Router(conf).authorize(path, access);
     }
   }

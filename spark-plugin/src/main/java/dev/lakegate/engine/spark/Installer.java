@@ -92,7 +92,9 @@ public final class Installer {
         }
       }
     }
-    DriverLink.listen();
+    hadoop.setIfUnset(GovernedCheckpoints.SETTING, GovernedCheckpoints.class.getName());
+    conf.setIfMissing(GovernedCommitProtocol.SETTING, GovernedCommitProtocol.class.getName());
+    DriverLink.listen(spark);
   }
 
   /**

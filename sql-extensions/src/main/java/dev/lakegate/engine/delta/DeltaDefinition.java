@@ -74,7 +74,7 @@ public final class DeltaDefinition {
     return new DeltaDefinition(
         snapshot.metadata(),
         snapshot.protocol(),
-        managed ? Scala.list(snapshot.domainMetadata()) : List.of(),
+        managed ? new SnapshotSummary(snapshot).domains() : List.of(),
         snapshot.timestamp());
   }
 

@@ -21,7 +21,6 @@ import io.delta.storage.LogStore;
 import io.delta.storage.S3SingleDriverLogStore;
 import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
@@ -67,7 +66,7 @@ public final class GovernedLogStore extends LogStore {
   }
 
   private Optional<LogStore> stockFor(Path path, Configuration conf) {
-    if (Routing.serves(conf, path) && new Router(conf).governs(path)) {
+    if (Routing.governs(conf, path)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -159,23 +158,9 @@ public final class GovernedLogStore extends LogStore {
       throws IOException {
     try (Route route = route(path, conf, Access.WRITE)) {
       try {
-        route
-            .client()
-            .put(
-                route.url(),
-                content::toInputStream,
-                content.getByteCount(),
-                Optional.empty(),
-                !overwrite);
+        route.put(content::toInputStream, content.getByteCount(), overwrite);
       } catch (FileAlreadyExistsException e) {
-        // A write whose reply was lost finds itself when retried. Calling that a conflict would
-        // have Delta commit the same rows again.
-        try (InputStream stored = route.client().get(route.url(), 0, StoreClient.TO_END).body();
-            InputStream ours = content.toInputStream()) {
-          if (!org.apache.commons.io.IOUtils.contentEquals(stored, ours)) {
-            throw new java.nio.file.FileAlreadyExistsException(path.toString());
-          }
-        }
+        throw new java.nio.file.FileAlreadyExistsException(path.toString());
       }
       new Router(conf).noteCommit(route);
     }

@@ -10,7 +10,7 @@ import dev.lakegate.catalog.Securable;
 import dev.lakegate.engine.spark.Session;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
-import dev.lakegate.fs.FileTree;
+import dev.lakegate.fs.Staging;
 import dev.lakegate.path.StorageUrl;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.slf4j.LoggerFactory;
 
@@ -100,12 +99,9 @@ public final class NewTables {
   public static boolean isEmpty(Session session, TableHandle handle) {
     Path root = handle.location().toPath();
     try {
-      Configuration conf = session.hadoopConf(handle.options());
-      // A failed job's last tasks may leave attempts behind, which no later job commits.
-      return Stream.of(root.getFileSystem(conf).listStatus(root))
-              .allMatch(child -> child.getPath().getName().equals("_temporary"))
-          && FileTree.list(root, conf).stream()
-              .allMatch(file -> file.relative().startsWith("_temporary/0/_temporary/"));
+      // A failed job's last tasks may leave staged files behind, which no later job commits.
+      return Stream.of(root.getFileSystem(session.hadoopConf(handle.options())).listStatus(root))
+          .allMatch(child -> child.getPath().getName().startsWith(Staging.PREFIX));
     } catch (FileNotFoundException e) {
       return true;
     } catch (IOException e) {

@@ -1,0 +1,71 @@
+package dev.lakegate.it.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakegate.it.Lake;
+import dev.lakegate.it.LakeTest;
+import dev.lakegate.sandbox.Fault;
+import dev.lakegate.sandbox.Service;
+import dev.lakegate.sandbox.Storage;
+import dev.lakegate.sandbox.Traffic;
+import java.io.IOException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Test;
+
+/** What a write may ask of the store, and what a failed one leaves there. */
+class WriteRequestsTest extends LakeTest {
+  @Test
+  void aCommitWritesEachFileWithOneRequest() {
+    Lake lake = Lake.on(Storage.S3);
+    lake.run("CREATE TABLE $s.t LOCATION '$url/t' AS SELECT 1L AS id");
+
+    assertThat(
+            requestsTo(
+                Service.S3, () -> lake.run("INSERT INTO $s.t SELECT id FROM range(0, 2, 1, 2)")))
+        .filteredOn(request -> request.path().matches(".*(\\.parquet|1\\.crc).*"))
+        .extracting(Traffic.Request::method)
+        .containsExactly("PUT", "PUT", "PUT");
+    assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("0", "1", "1");
+  }
+
+  @Test
+  void plainFilesAppearTogetherOrNotAtAll() throws IOException {
+    Lake lake = Lake.on(Storage.S3);
+    String folder = lake.expand("$url/out");
+    String asHadoopSpellsIt = folder.replace("s3:", "s3a:");
+    Dataset<Row> rows = lake.sql("SELECT id, id % 2 AS p FROM range(0, 4, 1, 2)");
+    sandbox()
+        .traffic(Service.S3)
+        .inject(
+            Fault.status(403)
+                .when(
+                    request ->
+                        request.method().equals("PUT")
+                            && request.path().matches(".*/out/p(=|%3D)1/.*")));
+    Lake.failure(() -> rows.write().partitionBy("p").csv(asHadoopSpellsIt)).contains("403");
+    sandbox().traffic(Service.S3).clearFaults();
+    assertThat(lake.raw().files(folder)).isEmpty();
+
+    assertThat(
+            requestsTo(
+                Service.S3,
+                () -> rows.write().mode("append").partitionBy("p").csv(asHadoopSpellsIt)))
+        .filteredOn(request -> request.path().contains(".csv"))
+        .hasSize(4 * 3);
+    assertThat(lake.raw().files(folder))
+        .hasSize(5)
+        .anyMatch(file -> file.getName().equals("_SUCCESS"));
+    assertThat(lake.rows("SELECT * FROM csv.`$url/out`"))
+        .containsExactly("0,0", "1,1", "2,0", "3,1");
+
+    // This one goes through Hadoop's committer.
+    rows.where("id = 1")
+        .write()
+        .mode("overwrite")
+        .option("partitionOverwriteMode", "dynamic")
+        .partitionBy("p")
+        .csv(asHadoopSpellsIt);
+    assertThat(lake.rows("SELECT * FROM csv.`$url/out`")).containsExactly("0,0", "1,1", "2,0");
+  }
+}
