@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The catalog's Delta API: staging, creating and committing. */
@@ -46,12 +47,19 @@ public final class DeltaTables {
     UNKNOWN
   }
 
+  /** The property in which a managed table's log names the catalog's id for it. */
+  public static final String ID_PROPERTY = "io.unitycatalog.tableId";
+
   /** Comes with a 429 that waiting does not cure: the client must publish its commits. */
   static final String TOO_MANY_COMMITS = "Max number of commits";
 
   private final CatalogClient client;
   private final Cache<String, State> justCommitted =
       Caffeine.newBuilder().maximumSize(1000).expireAfterWrite(Duration.ofSeconds(10)).build();
+
+  /** Changes that may have been made unseen. Delta repeats a commit for some minutes. */
+  private final Cache<Call, Boolean> inDoubt =
+      Caffeine.newBuilder().maximumSize(1000).expireAfterWrite(Duration.ofMinutes(10)).build();
 
   DeltaTables(CatalogClient client) {
     this.client = client;
@@ -75,11 +83,41 @@ public final class DeltaTables {
 
   /** Registers a staged table. It is safe to repeat: the staging id tells ours from another's. */
   public void create(ObjectName table, String stagingId, Map<String, Object> definition) {
-    Reply reply =
-        client.transport().send(Call.repeatable("POST", path(table, "tables"), definition));
-    if (!reply.succeeded()
-        && client.findTable(table).filter(found -> found.id().equals(stagingId)).isEmpty()) {
-      throw client.errors().failure(reply, Securable.table(table), List.of(toCreate(table)));
+    Securable securable = Securable.table(table);
+    change(
+        securable,
+        Call.repeatable("POST", path(table, "tables"), definition),
+        reply -> {
+          if (!reply.succeeded()
+              && client.findTable(table).filter(found -> found.id().equals(stagingId)).isEmpty()) {
+            throw client.errors().failure(reply, securable, List.of(toCreate(table)));
+          }
+          return Outcome.APPLIED;
+        });
+  }
+
+  /**
+   * Sends a change that is safe to repeat. A refusal of the repeat says nothing of the attempt
+   * before it, since the table may have been moved or renamed between the two.
+   */
+  private Outcome change(Securable table, Call call, Function<Reply, Outcome> judge) {
+    try {
+      Outcome outcome = judge.apply(client.transport().send(call, () -> inDoubt.put(call, true)));
+      if (outcome == Outcome.UNKNOWN) {
+        inDoubt.put(call, true);
+      } else if (outcome == Outcome.APPLIED) {
+        inDoubt.invalidate(call);
+      }
+      return outcome;
+    } catch (LakegateException e) {
+      if (inDoubt.getIfPresent(call) == null || e.is(ErrorClass.CATALOG_UNAVAILABLE)) {
+        throw e;
+      }
+      throw new LakegateException(
+          ErrorClass.CATALOG_UNAVAILABLE,
+          "The catalog did not confirm a change to the %s, which may have been made. Asked again, it refused: %s"
+              .formatted(table, e.detail()),
+          e);
     }
   }
 
@@ -169,8 +207,13 @@ public final class DeltaTables {
 
   private Outcome update(Securable securable, Map<String, Object> body, Consumer<State> applied) {
     ObjectName table = securable.name();
-    Reply reply =
-        client.transport().send(Call.repeatable("POST", path(table, "tables", table.last()), body));
+    return change(
+        securable,
+        Call.repeatable("POST", path(table, "tables", table.last()), body),
+        reply -> outcome(securable, reply, applied));
+  }
+
+  private Outcome outcome(Securable securable, Reply reply, Consumer<State> applied) {
     if (reply.succeeded()) {
       applied.accept(state(reply.body()));
       return Outcome.APPLIED;

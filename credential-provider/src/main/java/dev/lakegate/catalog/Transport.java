@@ -60,6 +60,11 @@ final class Transport {
   }
 
   Reply send(Call call) {
+    return send(call, () -> {});
+  }
+
+  /** Runs {@code onLostReply} after each attempt that the server may have carried out unseen. */
+  Reply send(Call call, Runnable onLostReply) {
     long start = System.nanoTime();
     RetryPolicy<Reply> policy =
         RetryPolicy.<Reply>builder()
@@ -79,6 +84,13 @@ final class Transport {
                         ? outage.retryAfter
                         : USE_BACKOFF,
                 Outage.class)
+            .onFailedAttempt(
+                attempt -> {
+                  if (attempt.getLastException() instanceof Outage outage
+                      && outage.mayHaveArrived) {
+                    onLostReply.run();
+                  }
+                })
             .build();
     return Failsafe.with(policy).get(() -> sendOnce(call));
   }
@@ -155,7 +167,8 @@ final class Transport {
         throw new Outage(
             origin + " is overloaded or down (HTTP " + status + "). Try again later.",
             null,
-            repeatable || status == 429,
+            repeatable,
+            status != 429,
             response.headers().firstValue("Retry-After").flatMap(Transport::delay).orElse(null));
       }
       return response;
@@ -165,11 +178,12 @@ final class Transport {
           "Cannot reach the catalog at %s (%s). Check spark.lakegate.uri, and that the server is running."
               .formatted(origin, reason(e)),
           e,
-          repeatable || neverSent,
+          repeatable,
+          !neverSent,
           null);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new Outage("Interrupted while waiting for " + origin + ".", e, false, null);
+      throw new Outage("Interrupted while waiting for " + origin + ".", e, false, true, null);
     }
   }
 
@@ -217,21 +231,24 @@ final class Transport {
   private static final class Outage extends LakegateException {
     private static final long serialVersionUID = 1;
 
+    final boolean mayHaveArrived;
     final boolean safeToRetry;
     final @Nullable Duration retryAfter;
 
     Outage(
         String detail,
         @Nullable Throwable cause,
-        boolean safeToRetry,
+        boolean repeatable,
+        boolean mayHaveArrived,
         @Nullable Duration retryAfter) {
       super(
           ErrorClass.CATALOG_UNAVAILABLE,
-          safeToRetry
+          repeatable || !mayHaveArrived
               ? detail
               : detail + " The change may have been made: check before repeating it.",
           cause);
-      this.safeToRetry = safeToRetry;
+      this.mayHaveArrived = mayHaveArrived;
+      this.safeToRetry = repeatable || !mayHaveArrived;
       this.retryAfter = retryAfter;
     }
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.lakegate.it.Lake;
+import dev.lakegate.sandbox.Fault;
 import dev.lakegate.sandbox.Sandbox;
 import dev.lakegate.sandbox.Service;
 import dev.lakegate.sandbox.Storage;
@@ -71,7 +72,25 @@ class RacingWritersTest extends MoveTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "LOCATION '$url/t'"})
   void aWriteIsAcknowledgedThoughTheTableMovesRightAfterItsCommit(String location) {
+    moveRightAfterTheCommit(location, writer -> writer.run("INSERT INTO $s.t VALUES (2)"));
+  }
 
+  @Test
+  void aWriteWhoseReplyIsLostInTheCutoverIsNotSaidToHaveFailed() {
+    Fault lost =
+        Fault.lostReply()
+            .times(1)
+            .when(
+                request -> request.method().equals("POST") && request.path().endsWith("/tables/t"));
+    moveRightAfterTheCommit(
+        "",
+        writer -> {
+          sandbox().traffic(Service.CATALOG).inject(lost);
+          writer.refused("INSERT INTO $s.t VALUES (2)").contains("may have landed");
+        });
+  }
+
+  private static void moveRightAfterTheCommit(String location, Consumer<Lake> insert) {
     MovingLake lake = MovingLake.between(sandbox(), Storage.S3, Storage.LOCAL);
     lake.run("CREATE TABLE $s.t " + location + " AS SELECT 1 AS id");
     Lake writer = lake.old().as(Sandbox.ADMIN);
@@ -86,7 +105,7 @@ class RacingWritersTest extends MoveTest {
         };
     sandbox().traffic(Service.CATALOG).beforeReply(cutOver);
     sandbox().traffic(Service.S3).beforeReply(cutOver);
-    writer.run("INSERT INTO $s.t VALUES (2)");
+    insert.accept(writer);
     lake.assertAllOn("newlake");
     assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("1", "2");
   }

@@ -12,6 +12,7 @@ import dev.lakegate.sandbox.Traffic;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -131,6 +132,24 @@ class FaultsTest extends LakeTest {
             .inject(Fault.lostReply().when(request -> request.method().equals("POST")))) {
       lake.refused("CREATE VOLUME $s.v").contains("may have been made");
       assertThat(injected.hits()).isEqualTo(1);
+    }
+
+    refusedOnRepeat(lake, "CREATE TABLE $s.t AS SELECT 1 AS id", "/tables", Fault.lostReply());
+    refusedOnRepeat(lake, "INSERT INTO $s.t VALUES (2)", "/tables/t", Fault.status(500));
+    assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("1");
+  }
+
+  /** The sign-in lapses between an attempt whose outcome is unknown and its repeat. */
+  private static void refusedOnRepeat(Lake lake, String statement, String path, Fault first) {
+    Predicate<Traffic.Request> change =
+        request -> request.method().equals("POST") && request.path().endsWith(path);
+    Traffic catalog = sandbox().traffic(Service.CATALOG);
+    try {
+      catalog.inject(first.when(change).times(1));
+      catalog.inject(Fault.status(401).when(change));
+      lake.refused(statement).contains("may have been made", "refused the sign-in");
+    } finally {
+      catalog.clearFaults();
     }
   }
 
