@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -15,12 +18,14 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.hadoop.util.functional.CallableRaisingIOE;
 import org.apache.hadoop.util.functional.ConsumerRaisingIOE;
 import org.jspecify.annotations.Nullable;
 
@@ -47,24 +52,51 @@ public final class Parallel {
 
   /** Starts work at once. The supplier waits for its result, or throws what it threw. */
   public static <T> Supplier<T> start(Supplier<T> work) {
-    ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    Future<T> result =
-        THREADS.submit(
-            () -> {
-              Thread.currentThread().setContextClassLoader(loader);
-              return work.get();
-            });
+    Future<T> result = submit(work::get);
     return () -> {
       try {
         return result.get();
       } catch (InterruptedException e) {
-        result.cancel(true);
-        Thread.currentThread().interrupt();
-        throw new CancellationException("Interrupted");
+        throw cancelled(result);
       } catch (ExecutionException e) {
         throw rethrown(requireNonNull(e.getCause()));
       }
     };
+  }
+
+  /** Runs work whose own retries would go on for too long, and interrupts it after the limit. */
+  public static <T> T within(Duration limit, CallableRaisingIOE<T> work)
+      throws IOException, TimeoutException {
+    Future<T> result = submit(work::apply);
+    try {
+      return result.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      throw cancelled(result);
+    } catch (ExecutionException e) {
+      throw rethrown(requireNonNull(e.getCause()));
+    } finally {
+      result.cancel(true);
+    }
+  }
+
+  private static <T> Future<T> submit(Callable<T> work) {
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    return THREADS.submit(
+        () -> {
+          Thread.currentThread().setContextClassLoader(loader);
+          return work.call();
+        });
+  }
+
+  private static CancellationException cancelled(Future<?> result) {
+    result.cancel(true);
+    Thread.currentThread().interrupt();
+    return new CancellationException("Interrupted");
+  }
+
+  /** What the search finds, in the order of the items. */
+  public static <T, R> List<R> findAll(List<T> items, int width, Function<T, Optional<R>> search) {
+    return map(items, width, search).stream().flatMap(Optional::stream).toList();
   }
 
   /** The results, in the order of the items. */

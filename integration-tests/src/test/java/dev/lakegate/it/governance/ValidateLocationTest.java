@@ -74,8 +74,15 @@ class ValidateLocationTest extends LakeTest {
 
     lake.run("ALTER EXTERNAL LOCATION $c SET URL 's3://nosuchbucket/$c'");
     rows = lake.collect(VALIDATE);
-    assertThat(results(rows)).as("%s", rows).isEqualTo("FAIL SKIP FAIL SKIP");
-    assertThat(rows.get(0).getString(2)).contains("nosuchbucket");
+    assertThat(results(rows)).as("%s", rows).isEqualTo("FAIL SKIP SKIP SKIP");
+    assertThat(rows.get(0).getString(2))
+        .startsWith("The store has no bucket nosuchbucket. Create it");
+
+    Lake azure = Lake.bare(sandbox(), Storage.AZURE, "oldlake");
+    azure.run(CREATE.replace("$url", azure.expand("$url").replace("//lake@", "//absent@")));
+    rows = azure.collect(VALIDATE);
+    assertThat(results(rows)).as("%s", rows).isEqualTo("FAIL SKIP SKIP SKIP");
+    assertThat(rows.get(0).getString(2)).startsWith("The store has no container absent@");
     lake.refused("VALIDATE EXTERNAL LOCATION none").contains("EXTERNAL_LOCATION_DOES_NOT_EXIST");
   }
 }

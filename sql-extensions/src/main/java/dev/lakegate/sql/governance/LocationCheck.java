@@ -18,19 +18,19 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.util.functional.CallableRaisingIOE;
-import org.apache.hadoop.util.functional.FutureIO;
 import org.apache.spark.sql.Row;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +41,10 @@ final class LocationCheck {
 
   /** The stores' clients would go on retrying for minutes. */
   private static final int SECONDS_TO_ANSWER = 30;
+
+  private static final Pattern NO_BUCKET =
+      Pattern.compile(
+          "NoSuchBucket|(Filesystem|Container)NotFound|(?i)(bucket|filesystem|container) does not exist|bucket not found");
 
   private enum Operation {
     LIST,
@@ -54,7 +58,7 @@ final class LocationCheck {
   private final Map<Operation, Row> results = new EnumMap<>(Operation.class);
   private Optional<String> existingFile = Optional.empty();
   private boolean rootWasAbsent;
-  private boolean unreachable;
+  private Optional<String> nothingToTry = Optional.empty();
 
   private LocationCheck(Folder root) {
     this.root = root;
@@ -77,8 +81,8 @@ final class LocationCheck {
 
   private List<Row> run(boolean readOnly) {
     attempt(Operation.LIST, this::listInTime);
-    if (unreachable) {
-      skip("The store did not answer.", Operation.READ, Operation.WRITE, Operation.DELETE);
+    if (nothingToTry.isPresent()) {
+      skip(nothingToTry.get(), Operation.READ, Operation.WRITE, Operation.DELETE);
     } else if (readOnly) {
       skip("The location is read-only.", Operation.WRITE, Operation.DELETE);
       readExistingFile();
@@ -98,19 +102,10 @@ final class LocationCheck {
   }
 
   private String listInTime() throws IOException {
-    FutureTask<String> listing = new FutureTask<>(this::list);
-    ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    Parallel.threads()
-        .execute(
-            () -> {
-              Thread.currentThread().setContextClassLoader(loader);
-              listing.run();
-            });
     try {
-      return FutureIO.awaitFuture(listing, SECONDS_TO_ANSWER, TimeUnit.SECONDS);
-    } catch (TimeoutException | InterruptedIOException e) {
-      unreachable = true;
-      listing.cancel(true);
+      return Parallel.within(Duration.ofSeconds(SECONDS_TO_ANSWER), this::list);
+    } catch (TimeoutException | InterruptedIOException | CancellationException e) {
+      nothingToTry = Optional.of("The store did not answer.");
       throw new IOException(
           "%s could not be listed within %d seconds. Check its URL and endpoint, and that this machine can reach the store."
               .formatted(root.url(), SECONDS_TO_ANSWER),
@@ -145,14 +140,26 @@ final class LocationCheck {
                 .map(entry -> entry.getPath().getName());
       }
       return "Listed " + folder.url() + ".";
-    } catch (FileNotFoundException e) {
-      // Azure answers alike for a missing folder and a missing container.
-      if (String.valueOf(e.getMessage()).matches("(?is).*(Filesystem|Container)NotFound.*")) {
+    } catch (IOException e) {
+      // Azure throws the same exception for a missing folder and a missing container.
+      if (NO_BUCKET.matcher(String.valueOf(e.getMessage())).find()) {
+        throw noBucket(e);
+      }
+      if (!(e instanceof FileNotFoundException)) {
         throw e;
       }
       rootWasAbsent = folder.equals(root);
       return "The store answered: nothing is in " + folder.url() + " yet.";
     }
+  }
+
+  private IOException noBucket(IOException answer) {
+    String noun = root.url().scheme().equals("abfss") ? "container" : "bucket";
+    nothingToTry = Optional.of("The " + noun + " does not exist.");
+    return new IOException(
+        "The store has no %s %s. Create it, or correct the location with ALTER EXTERNAL LOCATION … SET URL."
+            .formatted(noun, root.url().authority()),
+        answer);
   }
 
   private String write() {

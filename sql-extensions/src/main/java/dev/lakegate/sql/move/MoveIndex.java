@@ -11,12 +11,14 @@ import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.fs.Folder;
 import dev.lakegate.path.StorageUrl;
+import dev.lakegate.sql.Failures;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +28,7 @@ final class MoveIndex {
   private static final int PARALLEL_LOCATIONS = 16;
 
   /** A location whose store is gone must not hold up a statement about another. */
-  private static final int PATIENCE_SECONDS = 20;
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   private final CatalogClient client;
   private final Configuration conf;
@@ -60,13 +62,16 @@ final class MoveIndex {
   private List<Ends> ends(SecurableInfo location) {
     Folder index = new Folder(location.location().orElseThrow(), conf).child(FOLDER);
     try {
-      return CompletableFuture.supplyAsync(() -> read(index), Parallel.threads())
-          .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
-          .join();
-    } catch (CompletionException e) {
+      return Parallel.within(PATIENCE, () -> read(index));
+    } catch (CancellationException e) {
+      throw e;
+    } catch (IOException | TimeoutException | RuntimeException e) {
       if (LakegateException.within(e).filter(known -> known.errorClass().isRefusal()).isEmpty()) {
         LoggerFactory.getLogger(MoveIndex.class)
-            .warn("Could not look for moves in the {}: {}", location.securable(), e.getMessage());
+            .warn(
+                "Could not look for moves in the {}: {}",
+                location.securable(),
+                Failures.describe(e));
       }
       return List.of();
     }
