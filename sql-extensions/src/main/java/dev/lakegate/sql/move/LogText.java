@@ -7,6 +7,7 @@ import dev.lakegate.catalog.Json;
 import dev.lakegate.fs.Folder;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -21,16 +22,24 @@ import org.apache.commons.io.output.DeferredFileOutputStream;
 /** Reads and writes the JSON files of a Delta log line by line, without a Spark job. */
 final class LogText {
   private static final int MAX_BYTES_IN_MEMORY = 4 << 20;
+
+  /** The id with its key. Partition values match whole, as a column may have that key's name. */
   private static final Pattern TABLE_ID =
-      Pattern.compile("(\"(?:io\\.unitycatalog\\.tableId|ucTableId)\"\\s*:\\s*\")[^\"]*");
+      Pattern.compile(
+          "(\"(?:io\\.unitycatalog\\.tableId|ucTableId)\"\\s*:\\s*\")[^\"]*"
+              + "|\"partitionValues\"\\s*:\\s*\\{(?:\"(?:\\\\.|[^\"\\\\]++)*+\"|[^}\"]++)*+\\}");
+
   private static final Pattern CHECKSUM =
       Pattern.compile(",\\s*\"checksum\"\\s*:\\s*\"\\p{XDigit}*\"");
 
   private LogText() {}
 
+  static Stream<String> lines(InputStream in) {
+    return new BufferedReader(new InputStreamReader(in, UTF_8)).lines();
+  }
+
   static <T> T lines(Folder table, String name, Function<Stream<String>, T> reader) {
-    return table.read(
-        name, in -> reader.apply(new BufferedReader(new InputStreamReader(in, UTF_8)).lines()));
+    return table.read(name, in -> reader.apply(lines(in)));
   }
 
   /** A commit's own time, if its table has in-commit timestamps. That is on its first line. */
@@ -104,7 +113,9 @@ final class LogText {
     return CHECKSUM.matcher(withTableId(text, twinId)).replaceAll("");
   }
 
-  private static String withTableId(String line, String id) {
-    return line.contains("ableId\"") ? TABLE_ID.matcher(line).replaceAll("$1" + id) : line;
+  static String withTableId(String line, String id) {
+    return line.contains("ableId\"")
+        ? TABLE_ID.matcher(line).replaceAll(found -> found.group(1) == null ? "$0" : "$1" + id)
+        : line;
   }
 }
