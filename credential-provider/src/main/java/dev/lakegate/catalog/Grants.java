@@ -91,6 +91,11 @@ public final class Grants {
     return holds(container, Optional.empty(), "USE " + container.type().sql());
   }
 
+  /** Empty if the caller may not see it. */
+  public Optional<String> owner(Securable securable) {
+    return owners.get(securable);
+  }
+
   /** Whether the caller owns a container or was granted a privilege on it by name. */
   public boolean holds(Securable container, String privilege) {
     return holds(container, owners.get(container), privilege);

@@ -19,6 +19,9 @@ import org.apache.hadoop.util.functional.RemoteIterators;
 
 /** Every file under a folder, listed in the way that is quickest on its store. */
 public final class FileTree {
+  /** Stores round their times to a second, and their clocks differ a little. */
+  public static final long CLOCK_TOLERANCE_MILLIS = 2000;
+
   private static final int PARALLEL_LISTINGS = 32;
 
   /**

@@ -2,11 +2,11 @@ package dev.lakegate.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lakegate.engine.spark.AnalyzedView;
 import dev.lakegate.engine.spark.Columns;
 import dev.lakegate.engine.spark.Scala;
 import dev.lakegate.engine.spark.Session;
 import dev.lakegate.engine.spark.SqlText;
-import dev.lakegate.engine.spark.ViewPlans;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.sql.Statement;
@@ -37,7 +37,7 @@ public final class Views {
       Map<String, String> properties,
       String schemaMode) {
     /** The query's columns under the declared names, if there are any. */
-    public StructType name(ObjectName view, StructType queried) {
+    public StructType schemaFor(ObjectName view, StructType queried) {
       if (!columns.isEmpty() && columns.size() != queried.size()) {
         throw new LakegateException(
             ErrorClass.INVALID_PARAMETER_VALUE,
@@ -121,7 +121,7 @@ public final class Views {
 
   private static Map<String, Object> definition(
       Session session, ObjectName name, Declaration declaration) {
-    ViewPlans.Analyzed query = ViewPlans.analyze(session, name, declaration);
+    AnalyzedView query = AnalyzedView.of(session, name, declaration);
     if (query.viewsUsed().stream().anyMatch(name::matches)) {
       throw new LakegateException(
           ErrorClass.RECURSIVE_VIEW,

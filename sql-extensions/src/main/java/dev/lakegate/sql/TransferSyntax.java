@@ -19,14 +19,14 @@ final class TransferSyntax {
           CopyFiles.statement(Syntax.string(copy.source), Syntax.string(copy.target)));
     }
     CloneRequest request = request((LakegateSqlParser.CloneContext) context);
-    boolean deltas =
+    boolean leftToDelta =
         request.shallow()
             && Stream.of(request.source(), request.target())
                 .noneMatch(
                     name ->
                         CloneRequest.pathIn(name).isEmpty()
                             && session.governedTable(name).isPresent());
-    return deltas ? Optional.empty() : Optional.of(Clone.statement(request));
+    return leftToDelta ? Optional.empty() : Optional.of(Clone.statement(request));
   }
 
   private static CloneRequest request(LakegateSqlParser.CloneContext context) {

@@ -52,9 +52,9 @@ class StatementsTest {
   @Property(seed = "2", tries = 500)
   void aMarkerInsideQuotesIsText(@ForAll("text") String text) {
     assertThat(
-            Statements.markers(
+            ParameterMarkers.in(
                 "LIST " + SqlText.quote(text) + " " + ObjectName.quote(text) + " LIMIT :n"))
-        .extracting(Statements.Marker::text)
+        .extracting(ParameterMarkers.Marker::text)
         .containsExactly(":n");
   }
 

@@ -5,7 +5,7 @@ import dev.lakegate.catalog.SecurableType;
 import dev.lakegate.catalog.TableInfo;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.path.StorageUrl;
-import dev.lakegate.sql.governance.StorageCredentials;
+import dev.lakegate.sql.governance.CloudIdentity;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -100,8 +100,8 @@ final class ObjectViews {
                                 info.id(),
                                 info.name().last(),
                                 info.owner(),
-                                StorageCredentials.identityType(info),
-                                StorageCredentials.identity(info),
+                                CloudIdentity.typeOf(info),
+                                CloudIdentity.describe(info),
                                 info.text("used_for_managed_storage").map(Boolean::parseBoolean),
                                 info.comment(),
                                 InfoView.audit(info)))

@@ -121,7 +121,7 @@ final class ParquetCloneSource extends CloneSource {
 
   @Override
   Totals totals() {
-    return new Totals(files.size(), files.stream().mapToLong(AddFile::size).sum());
+    return Totals.of(files, AddFile::size);
   }
 
   @Override

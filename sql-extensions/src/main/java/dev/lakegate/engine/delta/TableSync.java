@@ -156,7 +156,8 @@ public final class TableSync {
     if (appended.isPresent() && summary.vectors() == 0) {
       return copy.run(
           appended.get().stream().flatMap(change -> Stream.ofNullable(change.data())).toList(),
-          summary.toCopy());
+          summary.toCopy(),
+          done -> {});
     }
     JavaRDD<FileCopy> files =
         changes.flatMap(change -> Stream.ofNullable(change.data()).iterator());

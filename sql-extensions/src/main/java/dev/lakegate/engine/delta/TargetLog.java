@@ -1,24 +1,18 @@
 package dev.lakegate.engine.delta;
 
 import dev.lakegate.access.TableHandle;
-import dev.lakegate.catalog.Access;
 import dev.lakegate.catalog.ObjectName;
-import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.engine.spark.Scala;
 import dev.lakegate.engine.spark.Session;
 import dev.lakegate.engine.spark.SparkErrors;
 import dev.lakegate.engine.spark.SparkTables;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
-import dev.lakegate.fs.Route;
-import dev.lakegate.fs.Router;
 import dev.lakegate.path.StorageUrl;
-import io.delta.storage.CloseableIterator;
 import io.delta.storage.commit.CommitFailedException;
 import io.delta.storage.commit.UpdatedActions;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -26,15 +20,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.delta.Snapshot;
-import org.apache.spark.sql.delta.actions.Action;
 import org.apache.spark.sql.delta.actions.CommitInfo;
 import org.apache.spark.sql.delta.actions.DomainMetadata;
-import org.apache.spark.sql.delta.actions.FileAction;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.Protocol;
 import org.apache.spark.sql.delta.catalog.DeltaTableV2;
@@ -138,7 +129,7 @@ public final class TargetLog {
         resumed);
   }
 
-  private static FileStatus[] children(Path folder, Configuration conf) throws IOException {
+  static FileStatus[] children(Path folder, Configuration conf) throws IOException {
     try {
       return folder.getFileSystem(conf).listStatus(folder);
     } catch (FileNotFoundException e) {
@@ -262,69 +253,7 @@ public final class TargetLog {
         .write(file, CollectionConverters.asScala(lines), overwrite, conf);
   }
 
-  private static Path logPath(Path root) {
+  static Path logPath(Path root) {
     return new Path(root, "_delta_log");
-  }
-
-  private static Path firstCommitFile(TableHandle handle) {
-    return FileNames.unsafeDeltaFile(logPath(handle.location().toPath()), 0);
-  }
-
-  /** What version 0 of a staged table defines, if it has been committed. */
-  public static Optional<DeltaDefinition> firstCommit(Session session, TableHandle handle) {
-    Configuration conf = session.hadoopConf(handle.options());
-    return SparkErrors.guard(
-        () -> {
-          try {
-            CloseableIterator<String> lines =
-                new GovernedLogStore(conf).read(firstCommitFile(handle), conf);
-            try (Stream<Action> actions = Commits.actions(lines, lines)) {
-              return Optional.of(
-                  DeltaDefinition.of(
-                      actions.filter(action -> !(action instanceof FileAction)).toList()));
-            }
-          } catch (FileNotFoundException e) {
-            return Optional.empty();
-          }
-        });
-  }
-
-  /**
-   * Takes version 0 of a staged table with an empty file, so that no one can commit it. False if
-   * someone has.
-   */
-  public static boolean seal(Session session, TableHandle handle) throws IOException {
-    Configuration conf = session.hadoopConf(handle.options());
-    try {
-      new GovernedLogStore(conf)
-          .write(firstCommitFile(handle), Collections.emptyIterator(), false, conf);
-      return true;
-    } catch (java.nio.file.FileAlreadyExistsException e) {
-      return false;
-    }
-  }
-
-  public static boolean isSealed(Session session, TableHandle handle) {
-    return SparkErrors.guard(
-        () -> {
-          try (Route route =
-              new Router(session.hadoopConf(handle.options()))
-                  .route(firstCommitFile(handle), Access.READ)) {
-            return route.client().length(route.url()).orElse(-1) == 0;
-          }
-        });
-  }
-
-  /** Removes a staged table's data. Its log stays, to keep the folder from being used again. */
-  public static void clear(Session session, TableHandle handle) throws IOException {
-    Configuration conf = session.hadoopConf(handle.options());
-    FileSystem fs = handle.location().toPath().getFileSystem(conf);
-    Parallel.forEachIo(
-        Stream.of(children(handle.location().toPath(), conf))
-            .map(FileStatus::getPath)
-            .filter(child -> !child.getName().equals("_delta_log"))
-            .iterator(),
-        32,
-        child -> fs.delete(child, true));
   }
 }

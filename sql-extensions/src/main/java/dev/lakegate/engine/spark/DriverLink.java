@@ -80,7 +80,7 @@ public final class DriverLink {
   /** Messages are plain arrays, since Spark's RPC threads may not see this jar's classes. */
   static <T extends Serializable> T ask(
       Request<T> request, Class<T> replyType, ExecutorSecret secret, UnaryOperator<byte[][]> send) {
-    Seal.Recipient recipient = new Seal.Recipient();
+    Envelope.Recipient recipient = new Envelope.Recipient();
     byte[] replyKey = recipient.publicKey();
     byte[] asked = serialize(request);
     byte[][] sealed = send.apply(new byte[][] {replyKey, asked, secret.sign(replyKey, asked)});
@@ -101,7 +101,7 @@ public final class DriverLink {
       } catch (LakegateException e) {
         reply = new Refusal(e.errorClass(), e.detail());
       }
-      return Seal.close(serialize(reply), message[0]);
+      return Envelope.close(serialize(reply), message[0]);
     }
 
     private void requireExecutor(byte[][] message) {

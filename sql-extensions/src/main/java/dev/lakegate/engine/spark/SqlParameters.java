@@ -2,7 +2,7 @@ package dev.lakegate.engine.spark;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lakegate.sql.Statements;
+import dev.lakegate.sql.ParameterMarkers;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -29,7 +29,7 @@ final class SqlParameters {
             ? bySpark(substituted, parameters)
             : byTokens(substituted, parameters);
     // Each parser substitutes variables again, and a value is not to be read as one.
-    return bound.contains("${") ? Statements.hideVariablesInStrings(bound) : bound;
+    return bound.contains("${") ? ParameterMarkers.hideVariablesInStrings(bound) : bound;
   }
 
   private static boolean isEmpty(ParameterContext parameters) {
@@ -43,7 +43,7 @@ final class SqlParameters {
 
   /** Only Spark's grammar can tell a marker from the colon of a struct type or a variant path. */
   private static boolean isSparks(String sql) {
-    return !Statements.isExtensionStatement(sql);
+    return !ParameterMarkers.isExtensionStatement(sql);
   }
 
   private static String bySpark(String sql, ParameterContext parameters) {
@@ -52,21 +52,19 @@ final class SqlParameters {
 
   /** Spark still renders the values: it is handed a query that is just the markers. */
   private static String byTokens(String sql, ParameterContext parameters) {
-    List<Statements.Marker> markers = Statements.markers(sql);
+    List<ParameterMarkers.Marker> markers = ParameterMarkers.in(sql);
+    if (markers.isEmpty()) {
+      return sql;
+    }
     String separator = ", /*" + UUID.randomUUID() + "*/ ";
     String query =
-        markers.stream().map(Statements.Marker::text).collect(joining(separator, "SELECT ", ""));
-    StringBuilder bound = new StringBuilder(sql);
-    if (!markers.isEmpty()) {
-      String[] values =
-          bySpark(query, parameters)
-              .substring("SELECT ".length())
-              .split(Pattern.quote(separator), -1);
-      for (int i = markers.size() - 1; i >= 0; i--) {
-        Statements.Marker marker = markers.get(i);
-        bound.replace(marker.start(), marker.start() + marker.text().length(), values[i]);
-      }
-    }
-    return bound.toString();
+        markers.stream()
+            .map(ParameterMarkers.Marker::text)
+            .collect(joining(separator, "SELECT ", ""));
+    String[] values =
+        bySpark(query, parameters)
+            .substring("SELECT ".length())
+            .split(Pattern.quote(separator), -1);
+    return ParameterMarkers.replace(sql, index -> values[index]);
   }
 }

@@ -11,6 +11,7 @@ import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
 import dev.lakegate.engine.delta.DeltaDefinition;
+import dev.lakegate.engine.delta.StagedLog;
 import dev.lakegate.engine.delta.TargetLog;
 import dev.lakegate.engine.spark.Columns;
 import dev.lakegate.engine.spark.Session;
@@ -121,7 +122,7 @@ public final class ResumableStaging {
   private boolean isUsable(Connection connection) {
     try {
       connection.leases().get(place.handle().scope(), Access.WRITE);
-      return !TargetLog.isSealed(session, place.handle())
+      return !StagedLog.isSealed(session, place.handle())
           && client.tables(marker.name().parent(), false).stream()
               .noneMatch(table -> table.id().equals(place.handle().id()));
     } catch (LakegateException e) {
@@ -186,7 +187,7 @@ public final class ResumableStaging {
   /** Registers the table if an earlier run committed it and got no further. */
   boolean finishCommitted() {
     Optional<DeltaDefinition> definition =
-        resumed ? TargetLog.firstCommit(session, place.handle()) : Optional.empty();
+        resumed ? StagedLog.firstCommit(session, place.handle()) : Optional.empty();
     definition.ifPresent(this::register);
     return definition.isPresent();
   }
@@ -209,9 +210,9 @@ public final class ResumableStaging {
     }
     try {
       // Another run may be filling the same folder. Whoever writes version 0 owns it.
-      if (committed || TargetLog.seal(session, place.handle())) {
+      if (committed || StagedLog.seal(session, place.handle())) {
         dropMarker();
-        TargetLog.clear(session, place.handle());
+        StagedLog.clear(session, place.handle());
       }
     } catch (IOException | LakegateException e) {
       failure.addSuppressed(e);

@@ -34,9 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** COPY FILES: brings a folder or volume up to date with another. It deletes nothing. */
 public final class CopyFiles {
-  /** Stores round their times to a second, and their clocks differ a little. */
-  private static final long CLOCK_TOLERANCE_MILLIS = 2000;
-
   private static final int PARALLEL_COMPARISONS = 32;
 
   /** A source file, and its copy unless the target has it already. */
@@ -126,7 +123,7 @@ public final class CopyFiles {
       FileCopy copy, FileTree.Entry source, FileTree.Entry target, Configuration conf)
       throws IOException {
     long lead = target.modified() - source.modified();
-    if (source.length() != target.length() || Math.abs(lead) > CLOCK_TOLERANCE_MILLIS) {
+    if (source.length() != target.length() || Math.abs(lead) > FileTree.CLOCK_TOLERANCE_MILLIS) {
       return source.length() == target.length() && lead > 0;
     }
     try (InputStream original = copy.from().getFileSystem(conf).open(copy.from());

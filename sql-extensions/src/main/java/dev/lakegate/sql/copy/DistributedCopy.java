@@ -1,11 +1,8 @@
 package dev.lakegate.sql.copy;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.lakegate.copy.FileCopy;
 import dev.lakegate.engine.spark.Session;
-import dev.lakegate.error.ErrorClass;
-import dev.lakegate.error.LakegateException;
+import dev.lakegate.sql.Settings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,7 +29,7 @@ public final class DistributedCopy {
   private static final long FILE_OVERHEAD_BYTES = 256 << 10;
 
   /** Up to this, a copy is over sooner than a Spark job could start it. */
-  private static final long MAX_BYTES_ON_DRIVER = 8 << 20;
+  private static final Totals DRIVER_LIMIT = new Totals(256, 64 << 20);
 
   private final Session session;
   private final Configuration source;
@@ -52,11 +49,10 @@ public final class DistributedCopy {
    * @return what was copied, which leaves out files that an earlier run had finished
    */
   public Totals run(JavaRDD<FileCopy> files, Totals planned) {
-    return run(files, planned, done -> {});
+    return onExecutors(files, planned, done -> {});
   }
 
-  /** Also tells {@code watcher}, on the driver, how much is done so far. */
-  public Totals run(JavaRDD<FileCopy> files, Totals planned, Consumer<Totals> watcher) {
+  private Totals onExecutors(JavaRDD<FileCopy> files, Totals planned, Consumer<Totals> watcher) {
     JavaSparkContext context = session.context();
     long cores = context.defaultParallelism();
     long waves =
@@ -86,24 +82,23 @@ public final class DistributedCopy {
   }
 
   /**
-   * As the other {@code run}, for a list that the driver has. It copies a few small files itself.
+   * As the other {@code run}, for a list that the driver has, which it copies itself if that is
+   * quicker.
+   *
+   * @param watcher is told, on the driver, how much is done so far
    */
-  public Totals run(List<FileCopy> files, Totals planned) {
-    if (planned.files() > width() || planned.bytes() > MAX_BYTES_ON_DRIVER) {
-      return run(session.context().parallelize(files, 1), planned);
-    }
-    CopyTask task = new CopyTask(done -> {});
-    return task.run(source, target, width(), files.iterator());
+  public Totals run(List<FileCopy> files, Totals planned, Consumer<Totals> watcher) {
+    return fitsDriver(planned)
+        ? new CopyTask(watcher).run(source, target, width(), files.iterator())
+        : onExecutors(session.context().parallelize(files), planned, watcher);
+  }
+
+  public static boolean fitsDriver(Totals size) {
+    return size.files() <= DRIVER_LIMIT.files() && size.bytes() <= DRIVER_LIMIT.bytes();
   }
 
   private int width() {
-    String text =
-        requireNonNullElse(session.setting(WIDTH_SETTING), Integer.toString(DEFAULT_WIDTH));
-    if (!text.matches("[1-9]\\d{0,2}")) {
-      throw new LakegateException(
-          ErrorClass.INVALID_CONFIGURATION, WIDTH_SETTING + " must be a number from 1 to 999.");
-    }
-    return Integer.parseInt(text);
+    return Settings.number(session, WIDTH_SETTING, DEFAULT_WIDTH, 1, 999);
   }
 
   /** Each part of the list deals its files out, each to the task that it has given least so far. */

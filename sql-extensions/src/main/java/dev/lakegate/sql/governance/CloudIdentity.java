@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /**
  * The identity in a storage credential. Its secret is named by reference, and read only when sent.
  */
-final class CloudIdentity {
+public final class CloudIdentity {
   /** The types, with the options of each as the REST API names them. The first identifies it. */
   private static final Map<String, List<String>> TYPES =
       new TreeMap<>(
@@ -156,12 +156,12 @@ final class CloudIdentity {
   }
 
   /** The identity's type, in upper snake case. */
-  static Optional<String> typeOf(SecurableInfo credential) {
+  public static Optional<String> typeOf(SecurableInfo credential) {
     return storedType(credential).map(type -> type.toUpperCase(Locale.ROOT));
   }
 
-  /** As Databricks shows it, such as {@code AwsIamRole:arn:…}. */
-  static Optional<String> describe(SecurableInfo credential) {
+  /** Without its secret, as Databricks shows it, such as {@code AwsIamRole:arn:…}. */
+  public static Optional<String> describe(SecurableInfo credential) {
     return storedType(credential)
         .map(
             type ->

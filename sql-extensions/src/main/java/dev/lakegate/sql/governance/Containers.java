@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lakegate.catalog.CatalogClient;
 import dev.lakegate.catalog.Inventory;
-import dev.lakegate.catalog.Need;
 import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
@@ -66,15 +65,7 @@ public final class Containers {
         ifNotExists,
         (client, securable) -> {
           refuseReservedName(securable);
-          Need toCreate = Need.of(securable.parent(), "CREATE " + securable.type().sql());
-          managedLocation.ifPresentOrElse(
-              url ->
-                  Placement.at(
-                      client,
-                      url,
-                      "CREATE MANAGED STORAGE",
-                      onLocation -> client.create(securable, fields, toCreate, onLocation)),
-              () -> client.create(securable, fields, toCreate));
+          Placement.create(client, securable, fields, managedLocation, "CREATE MANAGED STORAGE");
         });
     session.discover(container.in(session).name().part(0));
   }
@@ -119,7 +110,7 @@ public final class Containers {
                           .filter(schema -> !schema.name().last().equals("information_schema"))
                           .toList();
                   if (!cascade && !schemas.isEmpty()) {
-                    throw Placement.inUse(securable, schemas, "Drop them first, or add CASCADE.");
+                    throw Dependents.inUse(securable, schemas, "Drop them first, or add CASCADE.");
                   }
                   client.delete(securable, cascade);
                 }));

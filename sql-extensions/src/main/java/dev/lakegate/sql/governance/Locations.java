@@ -173,7 +173,7 @@ final class Locations {
                         info.location().filter(covered::contains).filter(losesCover).isPresent())
                 .toList();
     if (!stranded.isEmpty()) {
-      throw Placement.inUse(location.securable(), stranded, FORCE_HINT);
+      throw Dependents.inUse(location.securable(), stranded, FORCE_HINT);
     }
   }
 }

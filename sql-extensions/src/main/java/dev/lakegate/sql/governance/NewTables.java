@@ -31,8 +31,6 @@ public final class NewTables {
    */
   public record Place(TableHandle handle, Map<String, String> requiredProperties) {}
 
-  private static final String TABLE_ID_PROPERTY = "io.unitycatalog.tableId";
-
   private NewTables() {}
 
   /** The name that a new table gets. */
@@ -43,7 +41,7 @@ public final class NewTables {
   public static Place managed(Connection connection, ObjectName name) {
     DeltaTables.Staging staging = connection.client().deltaTables().stage(name);
     Map<String, String> properties = new HashMap<>(staging.requiredProperties());
-    properties.put(TABLE_ID_PROPERTY, staging.id());
+    properties.put(DeltaTables.ID_PROPERTY, staging.id());
     return new Place(
         new TableHandle(
             connection.id(),

@@ -1,7 +1,5 @@
 package dev.lakegate.sql.governance;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.lakegate.access.Connection;
 import dev.lakegate.catalog.CatalogClient;
 import dev.lakegate.catalog.Inventory;
@@ -16,13 +14,12 @@ import dev.lakegate.path.VolumePath;
 import dev.lakegate.store.Cloud;
 import java.io.File;
 import java.util.Comparator;
-import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The rules on where a table, a volume or managed storage may lie. */
 public final class Placement {
-  private static final int MAX_NAMES_LISTED = 20;
-
   private Placement() {}
 
   /** Reads a URL that an object is to be registered at. */
@@ -83,18 +80,21 @@ public final class Placement {
     }
   }
 
-  static LakegateException inUse(Securable securable, List<SecurableInfo> users, String wayOut) {
-    String names =
-        users.stream()
-            .limit(MAX_NAMES_LISTED)
-            .map(user -> user.securable().toString())
-            .collect(joining(", "));
-    String more =
-        users.size() > MAX_NAMES_LISTED
-            ? " and " + (users.size() - MAX_NAMES_LISTED) + " more"
-            : "";
-    return new LakegateException(
-        ErrorClass.OBJECT_IN_USE,
-        "The %s is in use by: %s%s. %s".formatted(securable, names, more, wayOut));
+  /** Creates a volume, catalog or schema, at a URL if one is given. */
+  static void create(
+      CatalogClient client,
+      Securable securable,
+      Map<String, Object> fields,
+      Optional<StorageUrl> place,
+      String privilege) {
+    Need toCreate = Need.of(securable.parent(), "CREATE " + securable.type().sql());
+    place.ifPresentOrElse(
+        url ->
+            at(
+                client,
+                url,
+                privilege,
+                onLocation -> client.create(securable, fields, toCreate, onLocation)),
+        () -> client.create(securable, fields, toCreate));
   }
 }

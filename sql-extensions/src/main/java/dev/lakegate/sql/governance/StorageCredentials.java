@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The STORAGE CREDENTIAL statements. */
-public final class StorageCredentials {
+final class StorageCredentials {
   private StorageCredentials() {}
 
   static Statement create(
@@ -69,7 +69,7 @@ public final class StorageCredentials {
                           .filter(location -> location.text("credential_name").equals(stored))
                           .toList();
                   if (!force && !users.isEmpty()) {
-                    throw Placement.inUse(
+                    throw Dependents.inUse(
                         securable,
                         users,
                         "Give them another credential, or add FORCE to leave them unusable.");
@@ -103,16 +103,7 @@ public final class StorageCredentials {
                   info.owner(),
                   info.time("created_at"),
                   info.text("created_by"),
-                  identity(info)));
+                  CloudIdentity.describe(info)));
         });
-  }
-
-  public static Optional<String> identityType(SecurableInfo credential) {
-    return CloudIdentity.typeOf(credential);
-  }
-
-  /** The identity without its secret. */
-  public static Optional<String> identity(SecurableInfo credential) {
-    return CloudIdentity.describe(credential);
   }
 }

@@ -1,7 +1,6 @@
 package dev.lakegate.sql.governance;
 
 import dev.lakegate.access.Connection;
-import dev.lakegate.catalog.Need;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
 import dev.lakegate.catalog.SecurableType;
@@ -30,15 +29,7 @@ final class Volumes {
                 session,
                 ifNotExists,
                 (client, securable) -> {
-                  Need toCreate = Need.of(securable.parent(), "CREATE VOLUME");
-                  location.ifPresentOrElse(
-                      url ->
-                          Placement.at(
-                              client,
-                              url,
-                              "CREATE EXTERNAL VOLUME",
-                              onLocation -> client.create(securable, fields, toCreate, onLocation)),
-                      () -> client.create(securable, fields, toCreate));
+                  Placement.create(client, securable, fields, location, "CREATE EXTERNAL VOLUME");
                   Connection.forgetPaths();
                 }));
   }

@@ -111,8 +111,7 @@ record Contents(
   }
 
   Totals totals() {
-    return new Totals(
-        files.size(), files.values().stream().mapToLong(FileTree.Entry::length).sum());
+    return Totals.of(files.values(), FileTree.Entry::length);
   }
 
   /** Without the data files that only versions before {@code live} need. */

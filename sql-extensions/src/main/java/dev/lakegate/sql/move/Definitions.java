@@ -3,6 +3,7 @@ package dev.lakegate.sql.move;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakegate.catalog.DeltaTables;
 import dev.lakegate.catalog.Json;
 import dev.lakegate.catalog.SecurableInfo;
 import dev.lakegate.catalog.TableInfo;
@@ -12,8 +13,6 @@ import java.util.TreeMap;
 
 /** What the catalog needs to create an object again, its place aside. */
 final class Definitions {
-  static final String TABLE_ID = "io.unitycatalog.tableId";
-
   private static final List<String> FIELDS =
       List.of(
           "table_type",
@@ -28,7 +27,7 @@ final class Definitions {
   /** These differ between a table and its twin, or follow from every commit. */
   private static final List<String> UNSTEADY_PROPERTIES =
       List.of(
-          TABLE_ID,
+          DeltaTables.ID_PROPERTY,
           "delta.lastCommitTimestamp",
           "delta.lastUpdateVersion",
           "delta.rowTracking.rowIdHighWaterMark");

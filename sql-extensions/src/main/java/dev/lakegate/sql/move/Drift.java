@@ -30,9 +30,9 @@ final class Drift {
    * @param whole false if the side's external objects may be unregistered
    */
   List<String> objects(Side side, boolean whole) {
-    Switch names = new Switch(move, unit);
-    Supplier<List<String>> immovable = Parallel.start(() -> names.immovable(side));
-    Map<Securable, SecurableInfo> found = names.objects(side);
+    Switch sides = new Switch(move, unit);
+    Supplier<List<String>> immovable = Parallel.start(() -> sides.immovable(side));
+    Map<Securable, SecurableInfo> found = sides.objects(side);
     List<String> changes = new ArrayList<>();
     for (Member member : unit.members()) {
       SecurableInfo now = found.remove(member.securable());
@@ -55,15 +55,12 @@ final class Drift {
         unit.rebuilt()
             ? new Switch(move, unit).container(side).map(found -> found.name().last())
             : Optional.empty();
-    return Parallel.map(
-            unit.where(among.and(Member::copied)),
-            Unit.WIDTH,
-            member ->
-                written(member, side, unit.under(rootName.orElse(""), member).name())
-                    .map(what -> member + " " + what))
-        .stream()
-        .flatMap(Optional::stream)
-        .toList();
+    return Parallel.findAll(
+        unit.where(among.and(Member::copied)),
+        Unit.WIDTH,
+        member ->
+            written(member, side, unit.under(rootName.orElse(""), member).name())
+                .map(what -> member + " " + what));
   }
 
   private Optional<String> written(Member member, Side side, ObjectName name) {
@@ -100,26 +97,22 @@ final class Drift {
 
   /** The objects of which the old storage has lost files since the cutover. */
   List<String> lostOriginals() {
-    return Parallel.map(
-            unit.copied(),
-            Unit.WIDTH,
-            member -> {
-              Set<String> present = Contents.list(move, member, Side.OLD).keySet();
-              boolean delta = member.kind().isDelta();
-              // A commit that was copied from its staged file need not be there under its published
-              // name.
-              boolean lost =
-                  (delta && present.stream().noneMatch(LogNames::isCommit))
-                      || Manifest.read(move, member).files().keySet().stream()
-                          .anyMatch(
-                              name ->
-                                  !present.contains(name) && !(delta && isStaged(name, present)));
-              return lost
-                  ? Optional.of(member + " lacks files at " + member.url(Side.OLD))
-                  : Optional.<String>empty();
-            })
-        .stream()
-        .flatMap(Optional::stream)
-        .toList();
+    return Parallel.findAll(
+        unit.copied(),
+        Unit.WIDTH,
+        member -> {
+          Set<String> present = Contents.list(move, member, Side.OLD).keySet();
+          boolean delta = member.kind().isDelta();
+          // A commit that was copied from its staged file need not be there under its published
+          // name.
+          boolean lost =
+              (delta && present.stream().noneMatch(LogNames::isCommit))
+                  || Manifest.read(move, member).files().keySet().stream()
+                      .anyMatch(
+                          name -> !present.contains(name) && !(delta && isStaged(name, present)));
+          return lost
+              ? Optional.of(member + " lacks files at " + member.url(Side.OLD))
+              : Optional.<String>empty();
+        });
   }
 }

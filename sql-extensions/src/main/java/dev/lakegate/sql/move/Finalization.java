@@ -47,12 +47,8 @@ final class Finalization {
     for (Unit unit : state.switched()) {
       if (unit.rebuilt()) {
         move.journal().requireHeld();
-        Securable parked = move.parked(unit, Side.OLD, unit.root());
-        if (move.client()
-            .findExactly(parked)
-            .filter(found -> unit.root().matches(found, Side.OLD))
-            .isPresent()) {
-          move.client().delete(parked, true);
+        if (move.isParked(unit, Side.OLD, unit.root())) {
+          move.client().delete(move.parked(unit, Side.OLD, unit.root()), true);
         }
       }
     }
@@ -63,23 +59,20 @@ final class Finalization {
   /** The old managed files are about to be purged, so the new ones must still be there. */
   private void requireCopies() {
     Map<String, SecurableInfo> byId = new HashMap<>();
-    Planner.outsideMove(move).forEach(info -> byId.put(info.id(), info));
+    Survey.outsideMove(move).forEach(info -> byId.put(info.id(), info));
     List<Member> managed =
         state.switched().stream()
             .flatMap(unit -> unit.copied().stream())
             .filter(member -> member.kind().isManaged() && byId.containsKey(member.id(Side.NEW)))
             .toList();
     List<String> lost =
-        Parallel.map(
-                managed,
-                Unit.WIDTH,
-                member ->
-                    isWhole(member, requireNonNull(byId.get(member.id(Side.NEW))))
-                        ? Optional.<String>empty()
-                        : Optional.of(member.toString()))
-            .stream()
-            .flatMap(Optional::stream)
-            .toList();
+        Parallel.findAll(
+            managed,
+            Unit.WIDTH,
+            member ->
+                isWhole(member, requireNonNull(byId.get(member.id(Side.NEW))))
+                    ? Optional.<String>empty()
+                    : Optional.of(member.toString()));
     if (!lost.isEmpty()) {
       throw new LakegateException(
           ErrorClass.MOVE_WOULD_LOSE_WRITES,
@@ -108,9 +101,9 @@ final class Finalization {
     }
     List<String> late = new ArrayList<>();
     for (Unit unit : state.switched()) {
-      Switch names = new Switch(move, unit);
-      boolean retired = unit.rebuilt() && names.container(Side.OLD).isPresent();
-      Map<Securable, SecurableInfo> kept = retired ? names.objects(Side.OLD) : new HashMap<>();
+      Switch sides = new Switch(move, unit);
+      boolean retired = unit.rebuilt() && sides.container(Side.OLD).isPresent();
+      Map<Securable, SecurableInfo> kept = retired ? sides.objects(Side.OLD) : new HashMap<>();
       Set<Member> intact =
           new HashSet<>(
               unit.where(
@@ -120,7 +113,7 @@ final class Finalization {
                               requireNonNull(kept.get(member.securable())), Side.OLD)));
       intact.forEach(member -> kept.remove(member.securable()));
       kept.values().forEach(info -> late.add(info.securable() + " was created"));
-      (retired ? names.immovable(Side.OLD) : List.<String>of())
+      (retired ? sides.immovable(Side.OLD) : List.<String>of())
           .forEach(name -> late.add(name + " was created"));
       late.addAll(
           new Drift(move, unit)
@@ -138,7 +131,7 @@ final class Finalization {
   /** A table may have been created under the old URL since, or cloned from a retired one. */
   private void requireNothingLeft() {
     Pointers.requireFullView(move);
-    List<SecurableInfo> objects = Planner.outsideMove(move);
+    List<SecurableInfo> objects = Survey.outsideMove(move);
     List<String> left = new ArrayList<>();
     objects.stream()
         .filter(info -> info.location().filter(move.ends().from()::contains).isPresent())

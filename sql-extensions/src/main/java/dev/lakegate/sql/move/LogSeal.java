@@ -11,9 +11,7 @@ import dev.lakegate.engine.delta.LogFacts;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.fs.Folder;
-import java.io.BufferedReader;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -151,8 +149,7 @@ final class LogSeal {
 
   private static Commit parse(InputStream in) {
     List<JsonNode> actions =
-        new BufferedReader(new InputStreamReader(in, UTF_8))
-            .lines()
+        LogText.lines(in)
             .filter(line -> line.contains("\"commitInfo\"") || line.contains("\"protocol\""))
             .map(Json::read)
             .toList();

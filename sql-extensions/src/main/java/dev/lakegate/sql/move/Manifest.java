@@ -25,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 record Manifest(int format, long version, Map<String, Copy> files) {
   static final long NO_VERSION = -1;
 
-  /** Stores round their times to a second, and their clocks differ a little. */
-  private static final long CLOCK_TOLERANCE_MILLIS = 2000;
-
   record Stamp(long length, long modified) {
     static final Stamp ABSENT = new Stamp(-1, -1);
 
@@ -47,7 +44,7 @@ record Manifest(int format, long version, Map<String, Copy> files) {
 
     /** Whether a second write so soon after the first could have left the file's time as it was. */
     boolean doubtful() {
-      return Math.abs(target.modified() - source.modified()) <= CLOCK_TOLERANCE_MILLIS
+      return Math.abs(target.modified() - source.modified()) <= FileTree.CLOCK_TOLERANCE_MILLIS
           || target.modified() < source.modified();
     }
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakegate.catalog.DeltaTables;
 import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
@@ -97,7 +98,7 @@ record Member(
     if (kind == Kind.MANAGED_TABLE) {
       fields.put(
           "properties",
-          ((ObjectNode) known.get("properties")).deepCopy().put(Definitions.TABLE_ID, id(side)));
+          ((ObjectNode) known.get("properties")).deepCopy().put(DeltaTables.ID_PROPERTY, id(side)));
     }
     return fields;
   }

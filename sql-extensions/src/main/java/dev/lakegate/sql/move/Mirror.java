@@ -1,16 +1,13 @@
 package dev.lakegate.sql.move;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.concurrent.Parallel;
-import dev.lakegate.copy.FileCopier;
 import dev.lakegate.copy.FileCopy;
 import dev.lakegate.engine.delta.LogFacts;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
-import dev.lakegate.fs.CommitTimes;
 import dev.lakegate.fs.FileTree;
 import dev.lakegate.fs.Folder;
 import dev.lakegate.sql.copy.DistributedCopy;
@@ -23,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -33,9 +29,6 @@ import java.util.function.Function;
 final class Mirror {
   private static final int ATTEMPTS = 6;
   private static final int WIDTH = 16;
-
-  /** Up to here the driver is done before a Spark job would have started. */
-  private static final Totals DRIVER_LIMIT = new Totals(256, 64 << 20);
 
   private final Move move;
   private final Member member;
@@ -116,14 +109,15 @@ final class Mirror {
     if (!missing.isEmpty()) {
       manifest = new Manifest(Manifest.NO_VERSION, Map.copyOf(copies));
       // The record tells our files from a stranger's, and spares the next run a long copy.
-      if (member.kind().isExternal() || !fitsDriver(size(contents, missing))) {
+      if (member.kind().isExternal() || !DistributedCopy.fitsDriver(size(contents, missing))) {
         manifest.write(move, member);
       }
       transfer(contents, missing);
     }
     if (member.kind().isDelta()
         && (!missing.isEmpty() || manifest.version() != contents.version())) {
-      finishLog(contents, present.containsKey(LogNames.LAST_CHECKPOINT));
+      new LogExtras(member, source, target)
+          .write(contents, present.containsKey(LogNames.LAST_CHECKPOINT));
     }
     if (!missing.isEmpty() || manifest.version() != contents.version()) {
       verify(copies);
@@ -185,7 +179,7 @@ final class Mirror {
     move.journal().tally().copied(size(contents, rewritten));
   }
 
-  /** Copies files under their own names, on the executors unless they are few and small. */
+  /** Copies files under their own names, and counts them in the move's progress. */
   static void copy(Move move, Folder from, Folder to, List<FileTree.Entry> files) {
     move.journal().requireHeld();
     List<FileCopy> copies =
@@ -195,77 +189,30 @@ final class Mirror {
                     new FileCopy(
                         from.path(file.relative()), to.path(file.relative()), file.length(), false))
             .toList();
-    Totals size = new Totals(files.size(), files.stream().mapToLong(FileTree.Entry::length).sum());
+    Totals size = Totals.of(files, FileTree.Entry::length);
     // Counted as it goes, so that SHOW STORAGE MOVES advances within one large table.
     AtomicReference<Totals> counted = new AtomicReference<>(Totals.NONE);
     Consumer<Totals> count =
         done -> move.journal().tally().copied(done.minus(counted.getAndSet(done)));
-    if (fitsDriver(size)) {
-      new FileCopier(from.conf(), to.conf(), WIDTH, FileCopier.SILENT).copyAll(copies.iterator());
-    } else {
-      try {
-        new DistributedCopy(move.session(), from.conf(), to.conf())
-            .run(move.session().context().parallelize(copies), size, count);
-      } catch (Exception e) {
-        // Spark wraps a task's failure in a checked exception that it does not declare.
-        throw LakegateException.within(e)
-            .orElseGet(
-                () ->
-                    new LakegateException(
-                        ErrorClass.COPY_FAILED,
-                        "Cannot copy " + from.url() + ": " + e.getMessage(),
-                        e));
-      }
+    try {
+      new DistributedCopy(move.session(), from.conf(), to.conf()).run(copies, size, count);
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      // Spark wraps a task's failure in a checked exception that it does not declare.
+      throw LakegateException.within(e)
+          .orElseGet(
+              () ->
+                  new LakegateException(
+                      ErrorClass.COPY_FAILED,
+                      "Cannot copy " + from.url() + ": " + e.getMessage(),
+                      e));
     }
     count.accept(size);
   }
 
-  private static boolean fitsDriver(Totals size) {
-    return size.files() <= DRIVER_LIMIT.files() && size.bytes() <= DRIVER_LIMIT.bytes();
-  }
-
   private static Totals size(Contents contents, List<String> names) {
-    return new Totals(
-        names.size(),
-        names.stream()
-            .mapToLong(name -> requireNonNull(contents.files().get(name)).length())
-            .sum());
-  }
-
-  private void finishLog(Contents contents, boolean hadLastCheckpoint) {
-    boolean managed = member.kind() == Kind.MANAGED_TABLE;
-    if (contents.lastCheckpoint().isPresent()) {
-      String text = contents.lastCheckpoint().get();
-      target.put(
-          LogNames.LAST_CHECKPOINT,
-          (managed ? LogText.lastCheckpoint(text, member.id(Side.NEW)) : text).getBytes(UTF_8));
-    } else if (hadLastCheckpoint) {
-      target.delete(LogNames.LAST_CHECKPOINT);
-    }
-    if (managed) {
-      target.prepare(LogNames.STAGED);
-    } else {
-      keepCommitTimes(contents);
-    }
-  }
-
-  private void keepCommitTimes(Contents contents) {
-    Map<String, CommitTimes.Time> earlier =
-        source.text(LogNames.TIMES).map(CommitTimes::parse).orElse(Map.of());
-    Map<String, CommitTimes.Time> times = new TreeMap<>();
-    for (FileTree.Entry file : contents.files().values()) {
-      if (LogNames.isCommit(file.relative())) {
-        String name = file.relative().substring(LogNames.LOG.length() + 1);
-        long lookedUp = source.url().isLocal() ? file.modified() : file.modified() / 1000 * 1000;
-        times.put(
-            name, earlier.getOrDefault(name, new CommitTimes.Time(file.modified(), lookedUp)));
-      }
-    }
-    if (target.url().isLocal()) {
-      times.forEach((name, time) -> target.child(LogNames.LOG).setModified(name, time.listed()));
-    } else {
-      target.put(LogNames.TIMES, CommitTimes.format(times).getBytes(UTF_8));
-    }
+    return Totals.of(names, name -> requireNonNull(contents.files().get(name)).length());
   }
 
   /** Checks every file against a new listing, and records what that shows. */

@@ -1,7 +1,5 @@
 package dev.lakegate.sql.move;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.lakegate.access.Connection;
 import dev.lakegate.access.TableHandle;
 import dev.lakegate.catalog.CatalogClient;
@@ -9,10 +7,9 @@ import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
 import dev.lakegate.engine.spark.Session;
-import dev.lakegate.error.ErrorClass;
-import dev.lakegate.error.LakegateException;
 import dev.lakegate.fs.Folder;
 import dev.lakegate.path.StorageUrl;
+import dev.lakegate.sql.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -41,22 +38,13 @@ final class Move implements AutoCloseable {
   Move(Session session, Ends ends) {
     this.session = session;
     this.ends = ends;
-    this.leaseSeconds = seconds(LEASE_SETTING, 30, 1);
+    this.leaseSeconds = Settings.number(session, LEASE_SETTING, 30, 1, 9999);
     // Longer than a credential is used without asking the catalog again.
-    this.settleSeconds = seconds(SETTLE_SETTING, 55, 0);
+    this.settleSeconds = Settings.number(session, SETTLE_SETTING, 55, 0, 9999);
     this.connection = session.connection(Securable.METASTORE);
     this.conf = session.hadoopConf(Map.of());
     this.location = client().denials().requireLocation(ends.to());
     this.journal = new Journal(ends, conf);
-  }
-
-  private int seconds(String key, int unset, int least) {
-    String text = requireNonNullElse(session.setting(key), Integer.toString(unset));
-    if (!text.matches("\\d{1,4}") || Integer.parseInt(text) < least) {
-      throw new LakegateException(
-          ErrorClass.INVALID_CONFIGURATION, key + " must be a number from " + least + " to 9999.");
-    }
-    return Integer.parseInt(text);
   }
 
   Session session() {
@@ -134,6 +122,14 @@ final class Move implements AutoCloseable {
 
   Securable parked(Unit unit, Side side, Member member) {
     return unit.under(parkedName(unit, side), member);
+  }
+
+  /** Whether the catalog has one side of a member under its parked name. */
+  boolean isParked(Unit unit, Side side, Member member) {
+    return client()
+        .findExactly(parked(unit, side, member))
+        .filter(found -> member.matches(found, side))
+        .isPresent();
   }
 
   /** A member's files, by id or URL, so that they stay in reach while names change. */

@@ -60,7 +60,7 @@ public final class MoveStatements {
 
   /** SYNC, or with {@code cutOver} the move itself. */
   public static Statement advance(String from, String to, boolean withoutHistory, boolean cutOver) {
-    return change(from, to, move -> new Cutover(move, withoutHistory).run(cutOver));
+    return change(from, to, move -> new Advance(move, withoutHistory).run(cutOver));
   }
 
   public static Statement rollback(String from, String to) {

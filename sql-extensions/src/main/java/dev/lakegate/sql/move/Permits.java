@@ -52,7 +52,7 @@ record Permits(@Nullable String owner, Map<String, List<String>> grants) {
   }
 
   /** Makes on an object the changes that lead from {@code before} to these. */
-  void replace(Permits before, CatalogClient client, Securable object) {
+  void applyOver(Permits before, CatalogClient client, Securable object) {
     Set<String> principals = new TreeSet<>(grants.keySet());
     principals.addAll(before.grants.keySet());
     client

@@ -32,6 +32,16 @@ record Plan(List<Unit> units, List<Line> lines, Map<String, LogFacts.LiveFiles> 
       return new Line(object.type().sql(), object.name().toString(), method, size, blockers, note);
     }
 
+    /** An object that stays where it is, with a reason that blocks the move or only warns. */
+    static Line outsider(Securable object, boolean blocks, String reason) {
+      return of(
+          object,
+          "none",
+          Optional.empty(),
+          blocks ? List.of(reason) : List.of(),
+          blocks ? "" : reason);
+    }
+
     /** Something that stands in the way of the move as a whole. */
     static Line blocking(Ends ends, List<String> blockers) {
       return new Line("MOVE", ends.from().toString(), "none", Optional.empty(), blockers, "");

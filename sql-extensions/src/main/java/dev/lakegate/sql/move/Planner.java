@@ -3,16 +3,12 @@ package dev.lakegate.sql.move;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakegate.catalog.Dialect;
-import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
 import dev.lakegate.catalog.SecurableType;
-import dev.lakegate.catalog.TableInfo;
 import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.engine.delta.LogFacts;
 import dev.lakegate.error.LakegateException;
-import dev.lakegate.fs.Folder;
-import dev.lakegate.path.StorageUrl;
 import dev.lakegate.sql.copy.Totals;
 import dev.lakegate.sql.move.Plan.Line;
 import java.util.ArrayList;
@@ -21,47 +17,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds all that resolves under the old URL, and whatever would keep it from arriving whole. */
+/** Finds all that resolves under the old URL, groups it in units, and writes a line for each. */
 final class Planner {
-  private static final int MAX_NAME_LENGTH = 255;
-  private static final Pattern IMMOVABLE_FEATURE =
-      Pattern.compile(
-          "(?i).*(iceberg|redirect|coordinatedCommits|catalogOwned|" + LogSeal.FEATURE + ").*");
 
   private final Move move;
   private final Ends ends;
   private final boolean withoutHistory;
   private final Map<Securable, SecurableInfo> objects = new LinkedHashMap<>();
   private final Map<String, LogFacts.LiveFiles> live = new ConcurrentHashMap<>();
+  private final Obstacles obstacles;
 
   Planner(Move move, boolean withoutHistory) {
     this.move = move;
     this.ends = move.ends();
     this.withoutHistory = withoutHistory;
-    outsideMove(move).forEach(info -> objects.put(info.securable(), info));
-  }
-
-  /** All objects but the move's own twins and the containers that it has retired. */
-  static List<SecurableInfo> outsideMove(Move move) {
-    return Survey.all(move.client()).stream()
-        .filter(
-            info ->
-                info.name().parts().stream()
-                    .limit(2)
-                    .noneMatch(
-                        part ->
-                            part.startsWith(move.prefix(Side.OLD))
-                                || part.startsWith(move.prefix(Side.NEW))))
-        .toList();
+    Survey.outsideMove(move).forEach(info -> objects.put(info.securable(), info));
+    this.obstacles = new Obstacles(move, objects);
   }
 
   Plan plan() {
@@ -79,7 +55,8 @@ final class Planner {
                         "clone and regrant",
                         Optional.empty(),
                         Stream.concat(
-                                unsupported(unit, member).stream(), Stream.of(CloneRoute.REASON))
+                                obstacles.unsupported(unit, member).stream(),
+                                Stream.of(CloneRoute.REASON))
                             .toList(),
                         CloneRoute.statements(move.client(), unit, member, info(member)))));
       }
@@ -91,7 +68,7 @@ final class Planner {
       lines.addAll(
           Parallel.map(unit.members(), Unit.WIDTH, member -> line(unit, member, rights, pointers)));
     }
-    lines.addAll(outsiders(units, pointers));
+    lines.addAll(obstacles.outsiders(units, pointers));
     Plan plan = new Plan(units, lines, live);
     List<String> blockers = new ArrayList<>(rights.forMove(move.location()));
     blockers.addAll(move.index().conflicts(ends, plan.claims()));
@@ -130,9 +107,9 @@ final class Planner {
   }
 
   private Line line(Unit unit, Member member, Rights rights, Pointers pointers) {
-    List<String> blockers = new ArrayList<>(unsupported(unit, member));
+    List<String> blockers = new ArrayList<>(obstacles.unsupported(unit, member));
     blockers.addAll(rights.forMember(unit, member));
-    blockers.addAll(misplaced(unit, member));
+    blockers.addAll(obstacles.misplaced(unit, member));
     if (member.kind() == Kind.CONTAINER && member.type() == SecurableType.SCHEMA) {
       Survey.immovable(move.client(), info(member))
           .forEach(
@@ -149,7 +126,7 @@ final class Planner {
             : "";
     if (blockers.isEmpty() && member.copied()) {
       try {
-        Contents all = inspect(member, pointers, blockers);
+        Contents all = obstacles.inspect(member, pointers, blockers);
         size = Optional.of(all.totals());
         if (withoutHistory && member.kind().isDelta()) {
           LogFacts.LiveFiles files =
@@ -190,152 +167,5 @@ final class Planner {
         yield withoutHistory ? "copy current snapshot" : "copy with history";
       }
     };
-  }
-
-  private List<String> unsupported(Unit unit, Member member) {
-    List<String> reasons = new ArrayList<>();
-    if (info(member) instanceof TableInfo table) {
-      if (table.hasRowFilterOrMask()) {
-        reasons.add(
-            "It has a row filter or a column mask, which its copy would lack. Drop that for the move.");
-      }
-      boolean iceberg =
-          table.format().equals("iceberg")
-              || table.properties().containsKey("delta.universalFormat.enabledFormats");
-      if (iceberg && (member.copied() || !table.isDelta())) {
-        reasons.add(
-            "Its Iceberg metadata names files by URL. Copy it with an Iceberg engine, and drop it.");
-      } else if (member.copied()
-          && move.client().dialect() == Dialect.OPEN_SOURCE
-          && table.isManaged() != table.isCatalogManaged()) {
-        reasons.add(
-            "A move takes managed tables that commit through the catalog, and external ones that do not. Replace it by a DEEP CLONE.");
-      }
-    }
-    if (member.kind().isManaged() && !unit.rebuilt()) {
-      reasons.add(
-          "Neither its schema nor its catalog has a managed location under the old URL, so the catalog has no new place for it. Copy it into a schema that has, and drop it.");
-    }
-    return reasons;
-  }
-
-  private List<String> misplaced(Unit unit, Member member) {
-    List<String> reasons = new ArrayList<>();
-    if (unit.rebuilt()
-        && member.equals(unit.root())
-        && move.parkedName(unit, Side.NEW).length() > MAX_NAME_LENGTH) {
-      reasons.add("Its name is too long to take the prefix of a twin. Shorten it.");
-    }
-    if (member.kind().isExternal() && member.url(Side.OLD).equals(ends.from())) {
-      reasons.add("It would hold the move's journal. Give the folders above the two URLs.");
-    } else if (member.place(Side.NEW).isPresent()
-        && !member.place(Side.NEW).equals(member.place(Side.OLD))) {
-      StorageUrl place = member.url(Side.NEW);
-      objects.values().stream()
-          .filter(other -> Kind.of(other) != Kind.CONTAINER)
-          .filter(
-              other ->
-                  other
-                      .location()
-                      .filter(
-                          url ->
-                              member.kind().isExternal()
-                                  ? url.overlaps(place)
-                                  : url.contains(place))
-                      .isPresent())
-          .findAny()
-          .ifPresent(
-              other ->
-                  reasons.add(
-                      "Its new place, %s, overlaps the %s. Choose another new URL."
-                          .formatted(place, other.securable())));
-    }
-    return reasons;
-  }
-
-  private Contents inspect(Member member, Pointers pointers, List<String> blockers) {
-    ObjectName name = member.securable().name();
-    Folder folder = move.folder(member, Side.OLD);
-    Contents contents = Contents.of(move, member, name, OptionalLong.empty());
-    if (member.kind() == Kind.EXTERNAL_DELTA) {
-      LogFacts.features(
-              new LogSeal(folder).head(() -> LogFacts.protocol(move.session(), name)).protocol())
-          .stream()
-          .filter(
-              feature ->
-                  IMMOVABLE_FEATURE.matcher(feature).matches() || feature.equals("catalogManaged"))
-          .forEach(
-              feature ->
-                  blockers.add(
-                      feature.equals(LogSeal.FEATURE)
-                          ? "A move has closed it to writers. Run that move again, or roll it back."
-                          : "Its table feature "
-                              + feature
-                              + " ties it to its place. Drop the feature."));
-    }
-    if (member.kind().isDelta()) {
-      pointers.inTable(member).ifPresent(blockers::add);
-    }
-    contents.files().keySet().stream()
-        .filter(file -> file.matches("(.*/)?_spark_metadata/\\d+(\\.compact)?"))
-        .filter(file -> folder.text(file).filter(pointers::isNamedIn).isPresent())
-        .findAny()
-        .ifPresent(
-            file ->
-                blockers.add(
-                    "A stream's file sink has listed its files by URL in %s, and readers would follow that list. Stop the stream and delete that folder."
-                        .formatted(folder.path(file).getParent())));
-    if (member.kind().isExternal()) {
-      Mirror.requireOwn(
-          Manifest.read(move, member).foreign(member, Contents.list(move, member, Side.NEW)),
-          move.folder(member, Side.NEW));
-    }
-    return contents;
-  }
-
-  /** Objects whose data the move does not copy, but would break. */
-  private List<Line> outsiders(List<Unit> units, Pointers pointers) {
-    Set<String> copied =
-        units.stream()
-            .flatMap(unit -> unit.copied().stream())
-            .map(Member::id)
-            .collect(Collectors.toSet());
-    List<SecurableInfo> others =
-        objects.values().stream().filter(info -> !copied.contains(info.id())).toList();
-    List<Line> lines = new ArrayList<>();
-    for (SecurableInfo info : others) {
-      Optional<StorageUrl> place = info.location().filter(url -> Kind.of(info) != Kind.CONTAINER);
-      if (place.filter(url -> url.contains(ends.from()) || url.contains(ends.to())).isPresent()) {
-        lines.add(
-            Line.of(
-                info.securable(),
-                "none",
-                Optional.empty(),
-                List.of("One of the two URLs lies in it. Give URLs above all tables and volumes."),
-                ""));
-      }
-      if (info.text("view_definition").filter(pointers::isNamedIn).isPresent()) {
-        lines.add(
-            Line.of(
-                info.securable(),
-                "none",
-                Optional.empty(),
-                List.of(
-                    "Its SQL names the old URL, and would be left pointing there. Have it use a table's name or a /Volumes path."),
-                ""));
-      }
-    }
-    if (!units.isEmpty()) {
-      for (Pointers.Outsider found : pointers.among(others)) {
-        lines.add(
-            Line.of(
-                found.table(),
-                "none",
-                Optional.empty(),
-                found.certain() ? List.of(found.reason()) : List.of(),
-                found.certain() ? "" : found.reason()));
-      }
-    }
-    return lines;
   }
 }

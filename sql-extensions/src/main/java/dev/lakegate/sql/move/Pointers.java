@@ -1,7 +1,5 @@
 package dev.lakegate.sql.move;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
@@ -12,8 +10,6 @@ import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.fs.Folder;
 import dev.lakegate.path.StorageUrl;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -92,11 +88,7 @@ final class Pointers {
     return table
         .find(
             commit,
-            in ->
-                new BufferedReader(new InputStreamReader(in, UTF_8))
-                    .lines()
-                    .flatMap(LogFacts::filesAddedBy)
-                    .anyMatch(this::isVacated))
+            in -> LogText.lines(in).flatMap(LogFacts::filesAddedBy).anyMatch(this::isVacated))
         .orElse(true);
   }
 
@@ -136,7 +128,7 @@ final class Pointers {
                         .orElse(true))
             .map(info -> Member.of(info, move.ends()))
             .toList();
-    return Parallel.map(tables, WIDTH, this::search).stream().flatMap(Optional::stream).toList();
+    return Parallel.findAll(tables, WIDTH, this::search);
   }
 
   private Optional<Outsider> search(Member table) {

@@ -20,8 +20,6 @@ import java.util.stream.Stream;
  * whatever the caller may do to an object they may later do to its twin.
  */
 final class Rights {
-  private static final String METASTORE_OWNER = "admin";
-
   private final Grants grants;
   private final Optional<String> user;
   private final Map<Securable, SecurableInfo> known = new HashMap<>();
@@ -123,19 +121,16 @@ final class Rights {
   }
 
   private boolean has(Securable on, String privilege) {
-    return owns(on)
-        || grants.reaching(on).stream()
-            .anyMatch(
-                grant ->
-                    user.get().equals(grant.principal()) && grant.privilege().equals(privilege));
+    return grants.holds(on, owner(on), privilege);
   }
 
   /** With authorization off there is no user, and everything is allowed. */
   private boolean owns(Securable on) {
-    Optional<String> owner =
-        on.equals(Securable.METASTORE)
-            ? Optional.of(METASTORE_OWNER)
-            : Optional.ofNullable(known.get(on)).flatMap(SecurableInfo::owner);
-    return user.isEmpty() || user.equals(owner);
+    return user.isEmpty() || user.equals(owner(on));
+  }
+
+  private Optional<String> owner(Securable of) {
+    SecurableInfo listed = known.get(of);
+    return listed == null ? grants.owner(of) : listed.owner();
   }
 }

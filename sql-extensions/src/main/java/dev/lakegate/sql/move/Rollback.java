@@ -112,7 +112,7 @@ final class Rollback {
     }
     Pointers.requireFullView(move);
     return new Pointers(move, purged)
-        .among(Planner.outsideMove(move)).stream()
+        .among(Survey.outsideMove(move)).stream()
             .filter(Pointers.Outsider::certain)
             .map(found -> found.table() + ": " + found.reason())
             .toList();
@@ -157,7 +157,7 @@ final class Rollback {
             Unit.WIDTH,
             member -> {
               SecurableInfo old = requireNonNull(parked.get(member.securable()));
-              member.permits().replace(Permits.read(client, old), client, old.securable());
+              member.permits().applyOver(Permits.read(client, old), client, old.securable());
             });
       }
     }
@@ -187,11 +187,7 @@ final class Rollback {
               () ->
                   new LogSeal(move.folder(member, Side.OLD))
                       .sealedProtocol(Manifest.read(move, member).version())));
-    } else if (member.kind() == Kind.MANAGED_TABLE
-        && client
-            .findExactly(move.parked(unit, Side.NEW, member))
-            .filter(found -> member.matches(found, Side.NEW))
-            .isPresent()) {
+    } else if (member.kind() == Kind.MANAGED_TABLE && move.isParked(unit, Side.NEW, member)) {
       long version = Manifest.read(move, member).version();
       Ratifier twin = new Ratifier(move, unit, member, Side.NEW);
       twin.fence(

@@ -19,7 +19,7 @@ final class Survey {
   private Survey() {}
 
   /** Every catalog, schema, table, view and volume, containers first. */
-  static List<SecurableInfo> all(CatalogClient client) {
+  private static List<SecurableInfo> all(CatalogClient client) {
     Inventory inventory = new Inventory(client);
     List<SecurableInfo> catalogs = inventory.catalogs();
     List<SecurableInfo> schemas = inventory.children(SecurableType.SCHEMA, catalogs);
@@ -28,6 +28,20 @@ final class Survey {
             schemas,
             Inventory.each(schemas, schema -> leaves(client, schema.securable())))
         .flatMap(List::stream)
+        .toList();
+  }
+
+  /** All objects but the move's own twins and the containers that it has retired. */
+  static List<SecurableInfo> outsideMove(Move move) {
+    return all(move.client()).stream()
+        .filter(
+            info ->
+                info.name().parts().stream()
+                    .limit(2)
+                    .noneMatch(
+                        part ->
+                            part.startsWith(move.prefix(Side.OLD))
+                                || part.startsWith(move.prefix(Side.NEW))))
         .toList();
   }
 

@@ -144,19 +144,18 @@ final class Switch {
     if (found.isEmpty()) {
       SecurableInfo created =
           client.create(name, member.fields(side), Need.ownership(name.parent()));
-      member.permits().replace(Permits.ownerOf(created), client, name);
+      member.permits().applyOver(Permits.ownerOf(created), client, name);
     } else if (!found.get().id().equals(member.id())) {
       Permits now = Permits.read(client, found.get());
-      member.permits().resumed(now, move.creators()).replace(now, client, name);
+      member.permits().resumed(now, move.creators()).applyOver(now, client, name);
     }
   }
 
   /** Forgets one side of an external object. Its files stay. */
   void drop(Member member, Side side) {
     move.journal().requireHeld();
-    Securable name = move.parked(unit, side, member);
-    if (client.findExactly(name).filter(found -> member.matches(found, side)).isPresent()) {
-      client.delete(name, false);
+    if (move.isParked(unit, side, member)) {
+      client.delete(move.parked(unit, side, member), false);
     }
   }
 

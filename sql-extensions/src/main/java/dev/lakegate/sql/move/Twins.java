@@ -197,7 +197,7 @@ final class Twins {
     SecurableInfo twin = ensure(unit, member);
     member
         .permits()
-        .replace(fresh ? Permits.ownerOf(twin) : Permits.read(client, twin), client, name);
+        .applyOver(fresh ? Permits.ownerOf(twin) : Permits.read(client, twin), client, name);
     return fresh;
   }
 

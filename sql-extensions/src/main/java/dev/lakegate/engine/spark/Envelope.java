@@ -12,10 +12,10 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Encrypts one message for one reader: an X25519 agreement on throwaway keys, then AES-GCM. */
-final class Seal {
+final class Envelope {
   private static final String CURVE = "X25519";
 
-  private Seal() {}
+  private Envelope() {}
 
   /** The reader's side. */
   static final class Recipient {
