@@ -77,7 +77,9 @@ public final class ConnectionSettings {
    */
   public static List<String> secretKeys(
       Collection<String> keys, Predicate<String> isOwnCatalogKey) {
+    // This runs for every statement, so the pattern sees only likely keys.
     return keys.stream()
+        .filter(key -> key.endsWith("token") || key.endsWith("Secret"))
         .filter(
             key -> {
               Matcher secret = SECRET_KEY.matcher(key);

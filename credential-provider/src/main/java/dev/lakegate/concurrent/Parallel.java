@@ -79,6 +79,27 @@ public final class Parallel {
     }
   }
 
+  /** Does work that must not be left half done, such as a clean-up, even after an interrupt. */
+  public static <T> T finish(CallableRaisingIOE<T> work) throws IOException {
+    Future<T> result = submit(work::apply);
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return result.get();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        } catch (ExecutionException e) {
+          throw rethrown(requireNonNull(e.getCause()));
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
   private static <T> Future<T> submit(Callable<T> work) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     return THREADS.submit(

@@ -56,10 +56,7 @@ final class RoutedInput extends FSDataInputStream {
     if (start.filter(SmallFile.Start::isWhole).isPresent()) {
       return new RoutedInput(SmallFile.stream(start.get().bytes()), route);
     }
-    start.ifPresent(
-        known ->
-            builder.optLong(
-                Options.OpenFileOptions.FS_OPTION_OPENFILE_LENGTH, known.status().getLen()));
+    start.ifPresent(known -> builder.withFileStatus(known.status()));
     return new RoutedInput(FutureIO.awaitFuture(builder.build()), route);
   }
 

@@ -65,8 +65,10 @@ public final class Routing {
       // Hadoop's cache would hand one identity's instance to another. An instance is cheap.
       conf.setBoolean(key + ".disable.cache", true);
       conf.set("fs.AbstractFileSystem." + scheme + ".impl", RoutingFs.class.getName());
-      // Hadoop's default for s3a refuses any file system but S3A itself.
-      conf.set(COMMITTER_FACTORY + scheme, FILE_COMMITTER_FACTORY);
+      // S3A's and ABFS's committers refuse any file system but their own.
+      if (conf.get(COMMITTER_FACTORY + scheme, "").startsWith("org.apache.hadoop.fs.")) {
+        conf.set(COMMITTER_FACTORY + scheme, FILE_COMMITTER_FACTORY);
+      }
     }
   }
 }

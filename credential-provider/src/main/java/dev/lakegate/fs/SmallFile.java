@@ -33,7 +33,7 @@ public final class SmallFile extends FSInputStream {
     expectation = source;
   }
 
-  /** A file's first bytes, and the status that came with them. */
+  /** A file's first bytes, and the store's status that came with them. */
   record Start(FileStatus status, ByteBuffer bytes) {
     /** Empty for a failure that the store's own stream should retry or explain. */
     static Optional<Start> fetch(Route route, int length) throws FileNotFoundException {
@@ -42,13 +42,7 @@ public final class SmallFile extends FSInputStream {
         try (InputStream body = download.body()) {
           return Optional.of(
               new Start(
-                  new FileStatus(
-                      download.objectLength(),
-                      false,
-                      1,
-                      MAX_BYTES,
-                      download.modified(),
-                      route.asked()),
+                  route.client().status(route.url(), download),
                   ByteBuffer.wrap(body.readNBytes(length))));
         }
       } catch (FileNotFoundException e) {
@@ -86,7 +80,7 @@ public final class SmallFile extends FSInputStream {
               .filter(Start::isWhole)
               .map(whole -> new Fetched(route.asked(), whole.bytes()))
               .orElse(null);
-      return start.map(Start::status);
+      return start.map(Start::status).map(route::spelt);
     }
 
     Optional<FSDataInputStream> open(Path path) {

@@ -39,11 +39,7 @@ public final class Staging {
             publish(file.getKey(), file.getValue(), conf);
           });
     } catch (IOException | RuntimeException e) {
-      try {
-        remove(started, conf);
-      } catch (IOException | RuntimeException left) {
-        e.addSuppressed(left);
-      }
+      withdraw(started, conf, e);
       throw e;
     }
   }
@@ -61,15 +57,31 @@ public final class Staging {
    */
   public static void discard(Path folder, Configuration conf) {
     try {
-      folder.getFileSystem(conf).delete(folder, true);
+      Parallel.finish(() -> folder.getFileSystem(conf).delete(folder, true));
     } catch (IOException e) {
       LoggerFactory.getLogger(Staging.class)
           .warn("Could not remove {}: {}", folder, e.getMessage());
     }
   }
 
+  /** Takes back the files of a write that has failed, and adds to its failure any that stay. */
+  public static void withdraw(Collection<Path> files, Configuration conf, Exception failure) {
+    try {
+      remove(files, conf);
+    } catch (IOException | RuntimeException e) {
+      failure.addSuppressed(e);
+    }
+  }
+
+  /** An interrupt does not stop it, as that would leave rows in part or twice. */
   public static void remove(Collection<Path> files, Configuration conf) throws IOException {
-    Parallel.forEachIo(
-        files.iterator(), PARALLEL_FILES, file -> file.getFileSystem(conf).delete(file, false));
+    Parallel.finish(
+        () -> {
+          Parallel.forEachIo(
+              files.iterator(),
+              PARALLEL_FILES,
+              file -> file.getFileSystem(conf).delete(file, false));
+          return files;
+        });
   }
 }

@@ -23,10 +23,12 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.s3a.AWSServiceIOException;
 import org.apache.hadoop.fs.s3a.Constants;
 import org.apache.hadoop.fs.s3a.Invoker;
 import org.apache.hadoop.fs.s3a.RemoteFileChangedException;
+import org.apache.hadoop.fs.s3a.S3AFileStatus;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
 import org.apache.hadoop.fs.s3a.S3ARetryPolicy;
 import org.apache.hadoop.fs.s3a.api.RequestFactory;
@@ -269,6 +271,19 @@ final class S3Transfers extends StoreClient {
     } else {
       copy(staged, target, head);
     }
+  }
+
+  @Override
+  public FileStatus status(StorageUrl url, Download seen) {
+    Path path = path(url);
+    return new S3AFileStatus(
+        seen.objectLength(),
+        seen.modified(),
+        path,
+        fs().getDefaultBlockSize(path),
+        "",
+        seen.version(),
+        null);
   }
 
   @Override

@@ -158,6 +158,11 @@ public class StoreClient implements Closeable {
     }
   }
 
+  /** The status that opens the version of a file that a download saw, and no later one. */
+  public FileStatus status(StorageUrl url, Download seen) {
+    return new FileStatus(seen.objectLength(), false, 1, 0, seen.modified(), path(url));
+  }
+
   /** Whether one GET of a file's start tells all that opening it must find out. */
   public boolean opensWithGet() {
     return false;

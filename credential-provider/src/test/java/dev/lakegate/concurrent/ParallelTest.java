@@ -1,5 +1,6 @@
 package dev.lakegate.concurrent;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
@@ -7,6 +8,15 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ParallelTest {
+  @Test
+  void aCleanUpIsFinishedAfterAnInterrupt() throws IOException {
+    Thread.currentThread().interrupt();
+    List<Integer> done = Parallel.finish(() -> Parallel.map(List.of(1, 2, 3), 1, item -> item));
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(done).containsExactly(1, 2, 3);
+  }
+
   private static final IOException UNDECLARED = new IOException("as Scala code throws it");
 
   @SuppressWarnings("unchecked")

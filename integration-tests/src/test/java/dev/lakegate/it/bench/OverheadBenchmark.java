@@ -11,12 +11,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import scala.Tuple2;
 
 /**
  * Plain Spark SQL that names nothing governed, with the plugin and without. A JVM holds one Spark,
@@ -41,19 +45,50 @@ class OverheadBenchmark extends Bench {
 
   private record Work(String name, String input, int rounds, Consumer<SparkSession> action) {}
 
+  /** Hadoop's settings are the application's, so a side holds them only during its turn. */
+  private record Side(SparkSession spark, Map<String, String> hadoop) {
+    double time(Consumer<SparkSession> action) {
+      Configuration shared = spark.sparkContext().hadoopConfiguration();
+      Map<String, String> before = new HashMap<>();
+      hadoop
+          .keySet()
+          .forEach(
+              key ->
+                  Optional.ofNullable(shared.getRaw(key))
+                      .ifPresent(value -> before.put(key, value)));
+      hadoop.forEach(shared::set);
+      SparkSession.setActiveSession(spark);
+      try {
+        return seconds(() -> action.accept(spark));
+      } finally {
+        hadoop.keySet().forEach(shared::unset);
+        before.forEach(shared::set);
+      }
+    }
+  }
+
   @TempDir Path folder;
 
   @Test
   void plainSparkSql() throws IOException {
     Map<String, String> declared = new HashMap<>(sandbox().sparkConf(Sandbox.ADMIN));
     declared.remove("spark.sql.defaultCatalog");
-    Map<String, String> plugin = settingsOf(freshSpark(declared));
+    SparkSession plugged = freshSpark(declared);
+    Map<String, String> plugin = sparkSettings(plugged);
+    Map<String, String> routing = hadoopSettings(plugged);
     try (SparkSession plain = freshSpark(Map.of())) {
-      plugin.entrySet().removeAll(settingsOf(plain).entrySet());
+      plugin.entrySet().removeAll(sparkSettings(plain).entrySet());
       plugin.keySet().removeIf(key -> key.matches("spark\\.(app|driver|executor|plugins).*"));
-      List<SparkSession> sides =
-          List.of(session(plain, plugin), session(plain, DELTA), session(plain, Map.of()));
-      assertThat(sides.get(0).sql("SHOW EXTERNAL LOCATIONS").columns()).contains("url");
+      routing.entrySet().removeAll(hadoopSettings(plain).entrySet());
+      List<Side> sides =
+          List.of(
+              new Side(session(plain, plugin), routing),
+              new Side(session(plain, DELTA), Map.of()),
+              new Side(session(plain, Map.of()), Map.of()));
+      sides
+          .get(0)
+          .time(
+              spark -> assertThat(spark.sql("SHOW EXTERNAL LOCATIONS").columns()).contains("url"));
       for (Work work : works(plain)) {
         List<double[]> rounds = takeTurns(work, sides);
         compare(work, rounds, 1, "Spark with Delta");
@@ -62,14 +97,17 @@ class OverheadBenchmark extends Bench {
     }
   }
 
-  private static Map<String, String> settingsOf(SparkSession spark) {
+  private static Map<String, String> sparkSettings(SparkSession spark) {
+    return Stream.of(spark.sparkContext().getConf().getAll())
+        .collect(Collectors.toMap(Tuple2::_1, Tuple2::_2));
+  }
+
+  private static Map<String, String> hadoopSettings(SparkSession spark) {
     Map<String, String> settings = new HashMap<>();
     spark
         .sparkContext()
         .hadoopConfiguration()
         .forEach(entry -> settings.put(entry.getKey(), entry.getValue()));
-    Stream.of(spark.sparkContext().getConf().getAll())
-        .forEach(entry -> settings.put(entry._1(), entry._2()));
     return settings;
   }
 
@@ -96,20 +134,20 @@ class OverheadBenchmark extends Bench {
           new Work(
               "scan local files",
               counted(files, "files"),
-              60,
+              150,
               spark -> assertThat(spark.sql(scan).first().getLong(0)).isPositive()));
     }
     for (int files : ladder(10, 2)) {
       String write =
           "INSERT OVERWRITE DIRECTORY '" + folder + "/out' USING parquet " + rows(files, 64);
       works.add(
-          new Work("write local files", counted(files, "files"), 60, spark -> spark.sql(write)));
+          new Work("write local files", counted(files, "files"), 100, spark -> spark.sql(write)));
     }
     return works;
   }
 
   /** Each side's time in each round, after half as many rounds that only warm up. */
-  private static List<double[]> takeTurns(Work work, List<SparkSession> sides) {
+  private static List<double[]> takeTurns(Work work, List<Side> sides) {
     List<double[]> rounds = new ArrayList<>();
     Random random = new Random(1);
     List<Integer> order = new ArrayList<>(List.of(0, 1, 2));
@@ -118,8 +156,7 @@ class OverheadBenchmark extends Bench {
       double[] times = new double[sides.size()];
       Collections.shuffle(order, random);
       for (int side : order) {
-        SparkSession.setActiveSession(sides.get(side));
-        times[side] = seconds(() -> work.action().accept(sides.get(side)));
+        times[side] = sides.get(side).time(work.action());
       }
       rounds.add(times);
     }

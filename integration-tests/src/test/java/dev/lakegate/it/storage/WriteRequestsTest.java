@@ -9,6 +9,7 @@ import dev.lakegate.sandbox.Service;
 import dev.lakegate.sandbox.Storage;
 import dev.lakegate.sandbox.Traffic;
 import java.io.IOException;
+import java.io.InputStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,19 @@ class WriteRequestsTest extends LakeTest {
         .extracting(Traffic.Request::method)
         .containsExactly("PUT", "PUT", "PUT");
     assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("0", "1", "1");
+  }
+
+  @Test
+  void aFileThatIsReplacedAfterItWasOpenedIsNotReadInPart() throws IOException {
+    Lake lake = Lake.on(Storage.S3);
+    lake.write("$url/a.csv", "a".repeat(200_000));
+    try (InputStream in = lake.fs("$url").open(lake.path("$url/a.csv"))) {
+      lake.write("$url/a.csv", "b".repeat(300_000));
+      Lake.failure(in::readAllBytes).contains("RemoteFileChangedException");
+    }
+    assertThat(lake.read("$url/a.csv")).hasSize(300_000);
+    lake.write("$url/a.csv", "");
+    assertThat(lake.read("$url/a.csv")).isEmpty();
   }
 
   @Test

@@ -115,25 +115,35 @@ public final class FileTableWrites implements SupportsOverwrite {
   private void write(Dataset<Row> data) {
     files.requireNoStreamLog();
     if (replaced == null && !isDynamic()) {
-      files.add(data, writeOptions.asCaseSensitiveMap());
+      Set<Path> added = files.add(data, writeOptions.asCaseSensitiveMap());
+      // An overwrite may have removed the first files while the last were still on their way.
+      files.confirm(added, () -> alone(added.size() < 2 || files.allExist(added), added));
       return;
     }
     Map<String, Optional<Object>> scope = requireNonNullElse(replaced, Map.of());
     Set<Path> before = TableFiles.in(files.partitions(scope));
     Set<Path> added = files.add(data, writeOptions.asCaseSensitiveMap());
-    List<TableFiles.Partition> after = files.partitions(scope);
-    Set<Path> old = new HashSet<>(TableFiles.in(isDynamic() ? writtenTo(after, added) : after));
-    old.removeAll(added);
-    // Each writer adds its files before it looks, so of two that overlap at least one sees the
-    // other.
-    if (!before.containsAll(old)) {
-      files.remove(added);
+    files.remove(
+        files.confirm(
+            added,
+            () -> {
+              // Each writer adds before it looks, so of two that overlap one sees the other.
+              List<TableFiles.Partition> after = files.partitions(scope);
+              Set<Path> old =
+                  new HashSet<>(TableFiles.in(isDynamic() ? writtenTo(after, added) : after));
+              old.removeAll(added);
+              return alone(before.containsAll(old), old);
+            }));
+  }
+
+  private Set<Path> alone(boolean undisturbed, Set<Path> result) {
+    if (!undisturbed) {
       throw new LakegateException(
           ErrorClass.CONCURRENT_WRITE,
-          "Another job wrote to %s during this overwrite, which has changed nothing. Run it again."
+          "Another job wrote to %s at the same time, so this write was taken back. Run it again."
               .formatted(layout.handle().name()));
     }
-    files.remove(old);
+    return result;
   }
 
   /** By value, as another writer may have spelt a folder month=01 where Spark writes month=1. */

@@ -1,6 +1,7 @@
 package dev.lakegate.engine.spark;
 
 import dev.lakegate.catalog.Access;
+import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.fs.Router;
 import dev.lakegate.fs.Routing;
 import dev.lakegate.fs.Staging;
@@ -95,6 +96,15 @@ public final class GovernedCommitProtocol extends SQLHadoopMapReduceCommitProtoc
   private boolean publish(Map<Path, Path> targets, Configuration conf) throws IOException {
     Staging.publish(targets, conf);
     Staging.discard(stagingDir(), conf);
+    try {
+      return Parallel.finish(() -> markSuccess(conf));
+    } catch (IOException | RuntimeException e) {
+      Staging.withdraw(targets.values(), conf, e);
+      throw e;
+    }
+  }
+
+  private boolean markSuccess(Configuration conf) throws IOException {
     Path root = new Path(folder);
     FileSystem fs = root.getFileSystem(conf);
     if (!conf.getBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, true)) {

@@ -1,6 +1,5 @@
 package dev.lakegate.engine.spark;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakegate.access.Connection;
@@ -10,12 +9,10 @@ import dev.lakegate.catalog.Secrets;
 import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.engine.delta.GovernedLogStore;
 import dev.lakegate.fs.Routing;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -104,17 +101,10 @@ public final class Installer {
     List<String> names =
         new ArrayList<>(List.of(conf.get("spark.sql.defaultCatalog", "spark_catalog")));
     try {
-      CompletableFuture.supplyAsync(
-              () -> connection.client().catalogNamesAtOnce(), Parallel.threads())
-          .get(START_UP_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-          .forEach(names::add);
-    } catch (ExecutionException | TimeoutException e) {
+      names.addAll(Parallel.within(START_UP_PATIENCE, connection.client()::catalogNamesAtOnce));
+    } catch (IOException | TimeoutException | RuntimeException e) {
       LoggerFactory.getLogger(Installer.class)
-          .warn(
-              "The catalogs could not be listed at start-up: {}",
-              requireNonNullElse(e.getCause(), e).toString());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+          .warn("The catalogs could not be listed at start-up: {}", e.toString());
     }
     names.forEach(
         name -> conf.setIfMissing(Identity.CATALOG_PREFIX + name, Identity.CATALOG_CLASS));

@@ -1,9 +1,11 @@
 package dev.lakegate.engine.spark;
 
+import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.fs.FileTree;
 import dev.lakegate.fs.Staging;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -31,6 +34,8 @@ import org.apache.spark.sql.types.StructField;
 public final class TableFiles {
   /** The files of one partition, from one of the folders that spell its values. */
   record Partition(InternalRow values, List<Path> files) {}
+
+  private static final int PARALLEL_LOOKS = 32;
 
   private final Session session;
   private final FileLayout layout;
@@ -113,6 +118,23 @@ public final class TableFiles {
             Staging.discard(staging, conf);
           }
         });
+  }
+
+  /** Runs a check of files that were just added, and takes them back if it fails. */
+  <T> T confirm(Set<Path> added, Callable<T> check) {
+    try {
+      return check.call();
+    } catch (Exception e) {
+      Staging.withdraw(added, conf, e);
+      throw SparkErrors.raise(e);
+    }
+  }
+
+  boolean allExist(Set<Path> files) throws IOException {
+    FileSystem fs = root.getFileSystem(conf);
+    return !Parallel.map(
+            List.copyOf(files), PARALLEL_LOOKS, file -> SparkErrors.guard(() -> fs.exists(file)))
+        .contains(false);
   }
 
   void remove(Set<Path> files) {

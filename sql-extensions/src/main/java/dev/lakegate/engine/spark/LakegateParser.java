@@ -47,7 +47,7 @@ public final class LakegateParser implements ParserInterface {
       return parseWithBoth(sql, theirs);
     }
     try {
-      return parseWith(theirs, sql);
+      return theirs.parsePlan(sql);
     } catch (ParseException notTheirs) {
       // It may be one of Lakegate's with a typing mistake, which deserves Lakegate's error.
       return parseWithBoth(sql, theirs);

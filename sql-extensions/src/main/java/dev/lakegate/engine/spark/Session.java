@@ -11,6 +11,7 @@ import dev.lakegate.catalog.SecurableType;
 import dev.lakegate.catalog.UserAgent;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +69,10 @@ public final class Session {
   }
 
   private Set<String> keys() {
-    return Scala.javaMap(conf().getAllConfs()).keySet();
+    Map<String, String> settings = conf().settings();
+    synchronized (settings) {
+      return new HashSet<>(settings.keySet());
+    }
   }
 
   public String defaultFormat() {
