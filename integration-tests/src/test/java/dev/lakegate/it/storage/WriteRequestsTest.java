@@ -10,6 +10,12 @@ import dev.lakegate.sandbox.Storage;
 import dev.lakegate.sandbox.Traffic;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeoutException;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -28,6 +34,30 @@ class WriteRequestsTest extends LakeTest {
         .extracting(Traffic.Request::method)
         .containsExactly("PUT", "PUT", "PUT");
     assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("0", "1", "1");
+  }
+
+  @Test
+  void aSmallLogIsReplayedInOneTask() throws TimeoutException {
+    Lake lake = Lake.on(Storage.LOCAL);
+    lake.spark().conf().unset("spark.databricks.delta.snapshotPartitions");
+    lake.run("CREATE TABLE $s.t AS SELECT 1 AS id");
+    Queue<Integer> tasks = new ConcurrentLinkedQueue<>();
+    SparkListener stages =
+        new SparkListener() {
+          @Override
+          public void onStageSubmitted(SparkListenerStageSubmitted stage) {
+            tasks.add(stage.stageInfo().numTasks());
+          }
+        };
+    SparkContext spark = lake.spark().sparkContext();
+    spark.listenerBus().waitUntilEmpty();
+    spark.addSparkListener(stages);
+    lake.run("INSERT INTO $s.t VALUES (2)");
+    spark.listenerBus().waitUntilEmpty();
+    spark.removeSparkListener(stages);
+
+    assertThat(tasks).hasSizeGreaterThan(1).containsOnly(1);
+    assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("1", "2");
   }
 
   @Test

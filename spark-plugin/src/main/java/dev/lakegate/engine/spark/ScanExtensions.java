@@ -1,6 +1,7 @@
 package dev.lakegate.engine.spark;
 
 import dev.lakegate.engine.delta.PrepareGovernedScan;
+import dev.lakegate.engine.delta.SnapshotPartitions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.BoxedUnit;
 
@@ -9,6 +10,7 @@ public final class ScanExtensions implements scala.Function1<SparkSessionExtensi
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPreCBORule(PrepareGovernedScan::new);
+    extensions.injectPreCBORule(spark -> new SnapshotPartitions());
     return BoxedUnit.UNIT;
   }
 }

@@ -8,6 +8,7 @@ import dev.lakegate.catalog.PathDenials;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
 import dev.lakegate.catalog.SecurableType;
+import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.path.StorageUrl;
@@ -18,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The EXTERNAL LOCATION statements. */
 final class Locations {
@@ -43,8 +45,10 @@ final class Locations {
                 session,
                 ifNotExists,
                 (client, securable) -> {
+                  Securable typed = credential.in(session);
+                  Supplier<SecurableInfo> found = Parallel.start(() -> client.get(typed));
                   refuseOverlap(client, url, securable);
-                  Securable stored = credential.get(session).securable();
+                  Securable stored = found.get().securable();
                   fields.put("credential_name", stored.name().last());
                   client.create(
                       securable,

@@ -6,10 +6,12 @@ import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
 import dev.lakegate.catalog.SecurableType;
+import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.engine.spark.Session;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /**
  * An object as a statement names it, before the session's current catalog and schema are applied.
@@ -28,10 +30,11 @@ record Named(SecurableType type, ObjectName typed) {
   void create(Session session, boolean ifNotExists, BiConsumer<CatalogClient, Securable> create) {
     Securable asked = in(session);
     CatalogClient client = session.client(asked);
+    // The open-source server would let `T` stand beside `t`.
+    Supplier<Boolean> taken = Parallel.start(() -> exists(client, asked));
     Securable securable = client.newName(asked);
     try {
-      // The open-source server would let `T` stand beside `t`.
-      if (exists(client, asked)) {
+      if (taken.get()) {
         throw asked.duplicate();
       }
       create.accept(client, securable);
