@@ -11,11 +11,15 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.functional.RemoteIterators;
+import org.jspecify.annotations.Nullable;
 
 /** Every file under a folder, listed in the way that is quickest on its store. */
 public final class FileTree {
@@ -24,12 +28,21 @@ public final class FileTree {
 
   private static final int PARALLEL_LISTINGS = 32;
 
+  /** An MD5, or one of the MD5s of parts. Azure's ETags are times, and do not match. */
+  private static final Pattern DIGEST = Pattern.compile("\"?([0-9a-f]{32}(?:-\\d+)?)\"?");
+
   /**
    * One file.
    *
    * @param relative the path below the folder; empty if the folder is itself a file
+   * @param digest S3's ETag, which two files share only if they have the same bytes
    */
-  public record Entry(String relative, long length, long modified) implements Serializable {}
+  public record Entry(String relative, long length, long modified, @Nullable String digest)
+      implements Serializable {
+    public Entry(String relative, long length, long modified) {
+      this(relative, length, modified, null);
+    }
+  }
 
   private FileTree() {}
 
@@ -45,7 +58,8 @@ public final class FileTree {
                 new Entry(
                     relative(root, status.getPath()).orElse(""),
                     status.getLen(),
-                    status.getModificationTime()));
+                    status.getModificationTime(),
+                    digest(status)));
           }
         };
     if (!fs.exists(root)) {
@@ -59,6 +73,12 @@ public final class FileTree {
       }
     }
     return files;
+  }
+
+  private static @Nullable String digest(FileStatus status) {
+    String etag = status instanceof EtagSource tagged ? tagged.getEtag() : null;
+    Matcher matcher = DIGEST.matcher(etag == null ? "" : etag);
+    return matcher.matches() ? matcher.group(1) : null;
   }
 
   /** The part of a path below a folder. Empty if the path is not below it. */

@@ -163,7 +163,7 @@ public final class RoutingFileSystem extends FileSystem {
           return RemoteIterators.closingRemoteIterator(
               RemoteIterators.mappingRemoteIterator(
                   route.fs().listFiles(route.path(), true),
-                  stored -> new LocatedFileStatus(route.spelt(stored), stored.getBlockLocations())),
+                  stored -> new TaggedStatus(route.spelt(stored), stored)),
               route::close);
         });
   }

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakegate.it.Lake;
 import dev.lakegate.it.LakeTest;
+import dev.lakegate.sandbox.Fault;
+import dev.lakegate.sandbox.Service;
 import dev.lakegate.sandbox.Storage;
+import dev.lakegate.sandbox.Traffic;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -41,6 +44,25 @@ class CopyFilesTest extends LakeTest {
     assertThat(Clones.copied(target.row(copy))).isEqualTo(1);
     assertThat(target.read("$url/to/_hidden")).isEqualTo("KEPT");
     assertThat(target.read("$url/to/own")).isEqualTo("stays");
+  }
+
+  @Test
+  void contentDecidesAndOnS3ARepeatReadsNoFile() throws IOException {
+    Lake disk = Lake.on(Storage.LOCAL);
+    Lake lake = Lake.on(Storage.S3);
+    lake.write("$url/to/same-length", "new");
+    disk.write("$url/from/same-length", "old");
+    disk.fs("$url").setTimes(disk.path("$url/from/same-length"), 1000, -1);
+    lake.run("COPY FILES FROM '" + disk.expand("$url/from") + "' TO '$url/to'");
+    assertThat(lake.read("$url/to/same-length")).isEqualTo("old");
+
+    String copy = "COPY FILES FROM '$url/to' TO '$url/again'";
+    lake.run(copy);
+    Fault noReads = Fault.status(403).when(request -> request.path().endsWith("/same-length"));
+    try (Traffic.Injection injected = sandbox().traffic(Service.S3).inject(noReads)) {
+      assertThat(Clones.copied(lake.row(copy))).isZero();
+      assertThat(injected.hits()).isZero();
+    }
   }
 
   @Test

@@ -116,15 +116,18 @@ public final class CopyFiles {
   }
 
   /**
-   * A copy made after the file last changed is current. If the times are too close, the bytes
-   * decide.
+   * Times prove nothing: the target may have come from elsewhere, and a source may be backdated.
    */
   private static boolean isCurrent(
       FileCopy copy, FileTree.Entry source, FileTree.Entry target, Configuration conf)
       throws IOException {
-    long lead = target.modified() - source.modified();
-    if (source.length() != target.length() || Math.abs(lead) > FileTree.CLOCK_TOLERANCE_MILLIS) {
-      return source.length() == target.length() && lead > 0;
+    if (source.length() != target.length()) {
+      return false;
+    }
+    // Unequal digests may still be of equal bytes, uploaded in other parts or under another key.
+    if (source.length() == 0
+        || (source.digest() != null && source.digest().equals(target.digest()))) {
+      return true;
     }
     try (InputStream original = copy.from().getFileSystem(conf).open(copy.from());
         InputStream earlier = copy.to().getFileSystem(conf).open(copy.to())) {
