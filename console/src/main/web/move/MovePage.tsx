@@ -1,4 +1,4 @@
-import { Anchor, Button, Checkbox, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Alert, Anchor, Button, Checkbox, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { useState } from "react";
 import { ConfirmDialog } from "../parts/Dialogs";
 import { Facts } from "../parts/Facts";
@@ -29,6 +29,8 @@ export function MovePage({ ends }: { ends: Ends }) {
   const state = move?.state ?? "NONE";
   const running = runningSql !== undefined || move?.running === "true";
   const offered = STEPS.filter((step) => step.from.includes(state));
+
+  const warning = change.result && records<{ warning: string | null }>(change.result)[0]?.warning;
 
   const plannable = !["MOVED", "FINALIZING", "ROLLING_BACK"].includes(state);
   const plan = useSql(forwardSql(ends, " DRY RUN"), records<PlanLine>, {
@@ -91,6 +93,11 @@ export function MovePage({ ends }: { ends: Ends }) {
           )}
         </Stack>
       </Paper>
+      {warning && (
+        <Alert color="yellow" title="Warning" style={{ whiteSpace: "pre-line" }}>
+          {warning}
+        </Alert>
+      )}
       {change.error && <Problem error={change.error} />}
       {moves.error && <Problem error={moves.error} retry={moves.reload} />}
       {plannable && (plan.data ?? !running) && (

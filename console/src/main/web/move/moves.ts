@@ -109,7 +109,7 @@ export const STEPS: Step[] = [
     doing: "Finalizing",
     question: "Finalize the move?",
     effect:
-      "What was kept for a rollback is dropped, and the server deletes the old managed files. This cannot be undone. Stop other engines' writers first.",
+      "What was kept for a rollback is dropped, and the server deletes the old managed files. This cannot be undone. With volumes or tables that are not Delta, it is refused until the keys to the old place have expired, an hour after the cutover.",
     danger: true,
     from: ["MOVED", "FINALIZING"],
     sql: (ends) => moveSql(ends, " FINALIZE"),

@@ -52,6 +52,8 @@ export function records<T>({ columns, rows }: Rows): T[] {
 export interface Change {
   running?: string;
   error?: Error;
+  /** What the last statement returned, if it succeeded. */
+  result?: Rows;
   /** Resolves to whether the statement succeeded. It does not run if `check` rejects. */
   run: (sql: string, check?: () => Promise<void>) => Promise<boolean>;
 }
@@ -64,15 +66,15 @@ export function useChange(): Change {
     ...state,
     run: async (sql, check = () => Promise.resolve()) => {
       setState({ running: sql });
-      const error = await check()
+      const outcome: Omit<Change, "run"> = await check()
         .then(() => run(sql))
         .then(
-          () => undefined,
-          (failure: unknown) => failure as Error,
+          (result) => ({ result }),
+          (failure: unknown) => ({ error: failure as Error }),
         );
-      setState({ error });
+      setState(outcome);
       void queries.invalidateQueries({ queryKey: ["sql"] });
-      return error === undefined;
+      return outcome.error === undefined;
     },
   };
 }

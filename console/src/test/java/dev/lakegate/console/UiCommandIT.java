@@ -376,6 +376,7 @@ class UiCommandIT {
         CREATE CATALOG prod MANAGED LOCATION 's3://oldlake/prod';
         CREATE SCHEMA prod.web;
         CREATE TABLE prod.web.visits AS SELECT id FROM range(10);
+        CREATE TABLE prod.web.gone (id INT);
         """);
     String place =
         "SELECT substr(storage_path, 1, 17) FROM prod.information_schema.tables WHERE table_name = 'visits'";
@@ -392,13 +393,15 @@ class UiCommandIT {
 
     page.button("Sync").click();
     page.confirm();
-    page.see("1 of 1");
+    page.see("2 of 2");
+    page.sql("DROP TABLE prod.web.gone");
     page.button("Cut over").click();
     page.see(page.dialog(), "MOVE STORAGE FROM 's3://oldlake/prod' TO 's3://newlake/prod'");
     page.screenshot("move-confirm");
     assertThat(page.sql(place)).containsExactly("s3://oldlake/prod");
     page.confirm();
     page.see("Everything is read from the new place.");
+    page.see("since it was copied: table prod.web.gone");
     assertThat(page.button("Finalize")).isEnabled();
     page.screenshot("move-done");
     assertThat(page.sql(place)).containsExactly("s3://newlake/prod");
