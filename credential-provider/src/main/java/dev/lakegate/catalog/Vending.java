@@ -31,7 +31,22 @@ public final class Vending {
     Securable table = Securable.table(name);
     Need need = write ? Need.of(table, "SELECT", "MODIFY") : Need.of(table, "SELECT");
     Reply reply = vend("table", Map.of("table_id", id, "operation", write ? "READ_WRITE" : "READ"));
+    if (reply.status() == 403 && isReplaced(table, id)) {
+      throw new LakegateException(
+          ErrorClass.TABLE_OR_VIEW_NOT_FOUND,
+          name + " is now another table than the one that was loaded. Load it again by name.");
+    }
     return readForData(reply, location, need);
+  }
+
+  /** A move leaves no grant on the old table, and its users have lost no privilege by that. */
+  private boolean isReplaced(Securable table, String id) {
+    try {
+      return client.findExactly(table).filter(now -> !now.id().equals(id)).isPresent();
+    } catch (LakegateException e) {
+      // The refusal in hand says more than this failure.
+      return false;
+    }
   }
 
   /** Looks a volume up. A renewal must not wait on this any more than on the vend itself. */

@@ -107,6 +107,20 @@ class KilledMoveTest extends MoveTest {
         assertRolledBack();
       }
     }
+    // The catalog's OPENED has arrived, and its old side still has the grants.
+    assertThat(killed("", JOURNAL_STEP, 5, true)).isTrue();
+    lake.move("");
+    assertThat(lake.rows("SHOW GRANTS ON TABLE " + lake.parked() + ".s.managed").toString())
+        .doesNotContain("analyst@example.com");
+    assertRolledBack();
+
+    assertThat(killed("", JOURNAL_STEP, 8, false)).isTrue();
+    lake.run("REVOKE SELECT, MODIFY ON TABLE $c_ext.raw.external FROM `analyst@example.com`");
+    String warning = lake.row("$move").getAs("warning");
+    assertThat(lake.rows("SHOW GRANTS ON TABLE $c_ext.raw.external").toString())
+        .doesNotContain("analyst@example.com");
+    lake.run(warning.substring(warning.indexOf("GRANT ")));
+    assertRolledBack();
   }
 
   private void assertRolledBack() {

@@ -134,12 +134,35 @@ class MovePlanTest extends MoveTest {
     assertThat(lake.row("$move SYNC").<Long>getAs("copied_files")).isEqualTo(300);
     lake.old().write("$vol/v/1", "TEXT");
     lake.old().fs("$vol").delete(lake.old().path("$vol/v/2"), false);
+    lake.run(
+        """
+        CREATE VOLUME $s.owned;
+        GRANT USE CATALOG, USE SCHEMA ON CATALOG $c TO `engineer@example.com`;
+        GRANT READ VOLUME ON VOLUME $s.v TO `engineer@example.com`;
+        GRANT READ VOLUME, WRITE VOLUME ON CATALOG $c TO admin;
+        ALTER VOLUME $s.owned OWNER TO `engineer@example.com`;
+        """);
     assertThat(lake.row("$move").<Long>getAs("copied_files")).isEqualTo(1);
+    assertThat(lake.objects())
+        .filteredOn(object -> object.contains("lakegate_old_"))
+        .hasSize(4)
+        .noneMatch(object -> object.contains("engineer@example.com"));
+    lake.old()
+        .as("engineer@example.com")
+        .refused("LIST '/Volumes/" + lake.parked() + "/s/v'")
+        .contains("PERMISSION_DENIED");
+    lake.run("REVOKE READ VOLUME ON VOLUME $s.v FROM `engineer@example.com`");
     assertThat(lake.old().read("$vol/v/1")).isEqualTo("TEXT");
     assertThat(lake.old().fs("$vol").listStatus(lake.old().path("$vol/v"))).hasSize(299);
     lake.run("GRANT READ VOLUME ON VOLUME $s.v TO `analyst@example.com`;\n$move ROLLBACK");
     lake.assertAllOn("oldlake");
-    assertThat(lake.rows("SHOW GRANTS ON VOLUME $s.v").toString()).contains("analyst@example.com");
+    assertThat(lake.rows("SHOW GRANTS ON VOLUME $s.v").toString())
+        .contains("analyst@example.com")
+        .doesNotContain("engineer@example.com,READ VOLUME");
+    assertThat(lake.objects())
+        .filteredOn(object -> object.contains("engineer@example.com"))
+        .as("the catalog's grants and the volume's owner")
+        .hasSize(2);
   }
 
   @Test

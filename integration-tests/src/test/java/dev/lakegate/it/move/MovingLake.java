@@ -58,6 +58,11 @@ public record MovingLake(Sandbox sandbox, Lake old, Lake target) {
     return row("$move " + form).getAs("state");
   }
 
+  /** The name of the old catalog after a cutover. */
+  String parked() {
+    return rows("SHOW CATALOGS LIKE 'lakegate_old_*_$c'").get(0);
+  }
+
   /** What blocks each object, by its name. */
   Map<String, String> blockers(Lake user) {
     Map<String, String> blockers = new TreeMap<>();

@@ -93,7 +93,10 @@ class RacingWritersTest extends MoveTest {
   private static void moveRightAfterTheCommit(String location, Consumer<Lake> insert) {
     MovingLake lake = MovingLake.between(sandbox(), Storage.S3, Storage.LOCAL);
     lake.run("CREATE TABLE $s.t " + location + " AS SELECT 1 AS id");
-    Lake writer = lake.old().as(Sandbox.ADMIN);
+    // Not the mover, so this writer loses its grants on the old side.
+    lake.run(
+        "GRANT USE CATALOG, USE SCHEMA, SELECT, MODIFY ON CATALOG $c TO `engineer@example.com`");
+    Lake writer = lake.old().as("engineer@example.com");
     AtomicBoolean committed = new AtomicBoolean();
     Consumer<Traffic.Request> cutOver =
         request -> {
@@ -152,6 +155,11 @@ class RacingWritersTest extends MoveTest {
     Lake other = Lake.on(sandbox(), Storage.S3, "newlake");
     other.run("CREATE TABLE $s.c SHALLOW CLONE " + lake.expand("$s.t"));
     lake.refused("$move ROLLBACK").contains("MOVE_WOULD_LOSE_WRITES", other.expand("$s.c"));
+    String cloneId = new Path(other.location("$s.c")).getName();
+    Fault unreadable = Fault.status(403).when(request -> request.path().contains(cloneId));
+    Traffic.Injection injected = sandbox().traffic(Service.S3).inject(unreadable);
+    lake.refused("$move ROLLBACK").contains("cannot be read", other.expand("$s.c"));
+    injected.close();
     other.run("DROP TABLE $s.c");
 
     Path commit = new Path(oldPlace, "_delta_log/00000000000000000000.json");
@@ -280,6 +288,33 @@ class RacingWritersTest extends MoveTest {
     lake.old().write("$vol/v/both", "on the old side");
     assertThat(lake.move("FINALIZE")).isEqualTo("FINALIZED");
     assertThat(lake.old().read("$url/v/late")).isEqualTo("late");
+  }
+
+  @Test
+  void aVolumeIsKeptWhileKeysToItLastOrItsFilesAreInDoubt() throws IOException {
+    MovingLake lake = MovingLake.between(sandbox(), Storage.S3, Storage.S3);
+    lake.run("CREATE VOLUME $s.v;\nCREATE EXTERNAL VOLUME $s.e LOCATION '$url/e'");
+    List.of("v/a", "v/b", "e/c").forEach(file -> lake.old().write("$vol/" + file, "text"));
+    String settle = "spark.lakegate.move.settleSeconds";
+    lake.old().spark().conf().unset(settle);
+    lake.move("");
+    lake.refused("$move FINALIZE").contains("too early", lake.expand("$s.v"), settle);
+    Row returned = lake.row("$move ROLLBACK");
+    assertThat(returned.<String>getAs("state")).isEqualTo("ROLLING_BACK");
+    assertThat(returned.<String>getAs("warning")).contains("ROLLBACK once more");
+    assertThat(lake.places().get(lake.expand("$s.v"))).contains("oldlake");
+    lake.old().spark().conf().set(settle, "0");
+    assertThat(lake.move("ROLLBACK")).isEqualTo("ROLLED_BACK");
+
+    lake.move("");
+    lake.old().raw().delete(lake.expand("$url/e"));
+    lake.refused("$move FINALIZE").contains("c, deleted", "oldStorageEmptied");
+    lake.old().spark().conf().set("spark.lakegate.move.oldStorageEmptied", "true");
+    lake.target().raw().delete(lake.places().get(lake.expand("$s.v")) + "/a");
+    String drop = "DROP VOLUME " + lake.parked() + ".s.v";
+    lake.refused("$move FINALIZE").contains("The new storage lacks files", "(a)", drop);
+    lake.run(drop);
+    assertThat(lake.move("FINALIZE")).isEqualTo("FINALIZED");
   }
 
   @Test

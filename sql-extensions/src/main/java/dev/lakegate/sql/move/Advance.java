@@ -101,7 +101,11 @@ final class Advance {
               .formatted(header.user()));
     }
     move.resume();
-    state.units(Step.CLOSING).forEach(unit -> Cutover.reopen(move, unit));
+    for (Unit unit : state.units(Step.CLOSING)) {
+      Cutover.reopen(move, unit);
+      Custody.take(move, unit, Side.NEW);
+    }
+    state.units(Step.OPENED).forEach(unit -> Custody.take(move, unit, Side.OLD));
     state.units(Step.OPENING).forEach(unit -> Cutover.finishOpening(move, unit));
     return plan();
   }

@@ -40,6 +40,26 @@ final class Cutover {
 
   /** Returns what changed in the catalog meanwhile, if that kept the old side in use. */
   List<String> run(Unit planned) {
+    List<String> changes;
+    try {
+      changes = swap(planned);
+    } catch (Exception e) {
+      try {
+        if (move.state().switched().stream().noneMatch(unit -> unit.key().equals(planned.key()))) {
+          Custody.take(move, planned, Side.NEW);
+        }
+      } catch (RuntimeException second) {
+        e.addSuppressed(second);
+      }
+      throw e;
+    }
+    if (!changes.isEmpty()) {
+      Custody.take(move, planned, Side.NEW);
+    }
+    return changes;
+  }
+
+  private List<String> swap(Unit planned) {
     Unit unit = prepare(planned);
     List<String> changes = new Drift(move, unit).objects(Side.OLD, true);
     if (!changes.isEmpty()) {
@@ -178,5 +198,7 @@ final class Cutover {
       Connection.forgetVerdicts();
     }
     move.journal().append(Step.OPENED, Detail.about(unit));
+    // Only now: a run that finds OPENING would take the missing grants for revoked ones.
+    Custody.take(move, unit, Side.OLD);
   }
 }

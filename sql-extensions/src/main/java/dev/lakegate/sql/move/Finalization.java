@@ -3,6 +3,7 @@ package dev.lakegate.sql.move;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakegate.access.Connection;
+import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
 import dev.lakegate.concurrent.Parallel;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Drops the retired containers, once it is sure that they hold nothing that the new side lacks. */
 final class Finalization {
@@ -39,8 +41,9 @@ final class Finalization {
     }
     move.resume();
     if (state.phase() == Step.MOVED) {
-      requireCopies();
+      requireSettled();
       requireNoLateWrites();
+      requireCopies();
       requireNothingLeft();
       move.journal().append(Step.FINALIZING);
     }
@@ -63,7 +66,9 @@ final class Finalization {
     List<Member> managed =
         state.switched().stream()
             .flatMap(unit -> unit.copied().stream())
-            .filter(member -> member.kind().isManaged() && byId.containsKey(member.id(Side.NEW)))
+            .filter(
+                member ->
+                    member.kind() == Kind.MANAGED_TABLE && byId.containsKey(member.id(Side.NEW)))
             .toList();
     List<String> lost =
         Parallel.findAll(
@@ -80,25 +85,57 @@ final class Finalization {
               + Texts.listed(lost)
               + ". Restore them from the old storage, or drop those objects.");
     }
+    for (Unit unit : state.switched()) {
+      Parallel.forEach(
+          unit.where(
+                  member ->
+                      member.kind() == Kind.MANAGED_VOLUME && byId.containsKey(member.id(Side.NEW)))
+              .iterator(),
+          Unit.WIDTH,
+          volume -> requireVolumeFiles(unit, volume));
+    }
   }
 
-  /** Users may have vacuumed a table or tidied a volume since, which is no loss. */
+  /** Users may have vacuumed a table since, which is no loss. */
   private boolean isWhole(Member member, SecurableInfo now) {
     Set<String> present = Contents.list(move, member, Side.NEW).keySet();
     if (present.containsAll(Manifest.read(move, member).files().keySet())) {
       return true;
     }
-    return member.kind().isDelta()
-        ? present.stream().anyMatch(LogNames::isCommit)
-            && LogFacts.liveFiles(move.session(), now.name(), false).paths().stream()
-                .allMatch(file -> file.isAbsolute() || present.contains(file.toUri().getPath()))
-        : !present.isEmpty();
+    return present.stream().anyMatch(LogNames::isCommit)
+        && LogFacts.liveFiles(move.session(), now.name(), false).paths().stream()
+            .allMatch(file -> file.isAbsolute() || present.contains(file.toUri().getPath()));
+  }
+
+  /** A volume has no log to tell a deleted file from a lost one, so the user must. */
+  private void requireVolumeFiles(Unit unit, Member volume) {
+    Set<String> missing = new TreeSet<>(Manifest.read(move, volume).files().keySet());
+    missing.removeAll(Contents.list(move, volume, Side.NEW).keySet());
+    if (missing.isEmpty() || !move.isParked(unit, Side.OLD, volume)) {
+      return;
+    }
+    missing.retainAll(Contents.list(move, volume, Side.OLD).keySet());
+    if (!missing.isEmpty()) {
+      ObjectName old = move.parked(unit, Side.OLD, volume).name();
+      throw new LakegateException(
+          ErrorClass.MOVE_WOULD_LOSE_WRITES,
+          "The new storage lacks files of %s (%s). Copy them back from /Volumes/%s, or if they were deleted on purpose, run DROP VOLUME %s."
+              .formatted(
+                  volume, Texts.listed(List.copyOf(missing)), String.join("/", old.parts()), old));
+    }
+  }
+
+  private void requireSettled() {
+    Optional<String> unsettled =
+        move.settling().await(state.switched(), Side.OLD, state.retiredAt());
+    if (unsettled.isPresent()) {
+      throw new LakegateException(
+          ErrorClass.MOVE_BLOCKED, "It is too early to finalize. " + unsettled.get());
+    }
   }
 
   private void requireNoLateWrites() {
-    if (!LateFiles.unfenced(state.switched()).isEmpty()) {
-      move.settleAfter(Step.OPENED);
-    }
+
     List<String> late = new ArrayList<>();
     for (Unit unit : state.switched()) {
       Switch sides = new Switch(move, unit);
@@ -123,8 +160,13 @@ final class Finalization {
       throw new LakegateException(
           ErrorClass.MOVE_WOULD_LOSE_WRITES,
           ("The old storage was written after the cutover: %s. Stop that writer, and run %s again, which carries new and changed files over."
-                  + " What remains, bring over by hand and remove from the old side; its managed objects are kept under %s….")
-              .formatted(Texts.listed(late), move.ends().sql(), move.prefix(Side.OLD)));
+                  + " What remains, bring over by hand and remove from the old side; its managed objects are kept under %s…."
+                  + " If you have emptied the old storage yourself, set %s to true.")
+              .formatted(
+                  Texts.listed(late),
+                  move.ends().sql(),
+                  move.prefix(Side.OLD),
+                  LateFiles.EMPTIED_SETTING));
     }
   }
 

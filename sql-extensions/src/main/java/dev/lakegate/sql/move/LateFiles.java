@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The writes to one side of a volume or file table that the other side lacks. */
 final class LateFiles {
+  static final String EMPTIED_SETTING = "spark.lakegate.move.oldStorageEmptied";
+
   private final Move move;
   private final Member member;
   private final Side side;
@@ -38,8 +40,10 @@ final class LateFiles {
     this.here = move.folder(member, side);
     this.there = move.folder(member, side.other());
     Map<String, FileTree.Entry> ours = Contents.list(move, member, side);
-    // Old storage that was emptied as a whole has been retired, not written to.
-    if (ours.isEmpty() && side == Side.OLD) {
+    // Only the user can tell storage that was cleared out from a late TRUNCATE.
+    if (ours.isEmpty()
+        && side == Side.OLD
+        && Boolean.parseBoolean(move.session().setting(EMPTIED_SETTING))) {
       return;
     }
     Map<String, FileTree.Entry> theirs = Contents.list(move, member, side.other());

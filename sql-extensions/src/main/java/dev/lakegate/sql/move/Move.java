@@ -10,20 +10,20 @@ import dev.lakegate.engine.spark.Session;
 import dev.lakegate.fs.Folder;
 import dev.lakegate.path.StorageUrl;
 import dev.lakegate.sql.Settings;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.slf4j.LoggerFactory;
 
 /** What every part of one statement works with: the session, the two ends and the journal. */
 final class Move implements AutoCloseable {
   private static final String LEASE_SETTING = "spark.lakegate.move.leaseSeconds";
-  private static final String SETTLE_SETTING = "spark.lakegate.move.settleSeconds";
 
   private final Session session;
   private final Connection connection;
@@ -33,14 +33,14 @@ final class Move implements AutoCloseable {
   private final Journal journal;
   private final String newId = UUID.randomUUID().toString().substring(0, 8);
   private final int leaseSeconds;
-  private final int settleSeconds;
+  private final Settling settling;
+  private final Set<String> warnings = new ConcurrentSkipListSet<>();
 
   Move(Session session, Ends ends) {
     this.session = session;
     this.ends = ends;
     this.leaseSeconds = Settings.number(session, LEASE_SETTING, 30, 1, 9999);
-    // Longer than a credential is used without asking the catalog again.
-    this.settleSeconds = Settings.number(session, SETTLE_SETTING, 55, 0, 9999);
+    this.settling = new Settling(session);
     this.connection = session.connection(Securable.METASTORE);
     this.conf = session.hadoopConf(Map.of());
     this.location = client().denials().requireLocation(ends.to());
@@ -105,10 +105,19 @@ final class Move implements AutoCloseable {
     journal.take(Step.WORKING, JournalEntry.Detail.NONE, leaseSeconds);
   }
 
-  /** Waits until writers that got their credentials before a step have had to ask again. */
-  void settleAfter(Step step) {
-    long left = state().timeOf(step) + settleSeconds * 1000L - System.currentTimeMillis();
-    Journal.sleep(Duration.ofMillis(Math.max(0, Math.min(left, settleSeconds * 1000L))));
+  Settling settling() {
+    return settling;
+  }
+
+  /** For the statement's result. It is logged too, as the statement may yet fail. */
+  void warn(String text) {
+    if (warnings.add(text)) {
+      LoggerFactory.getLogger(Move.class).warn("{}", text);
+    }
+  }
+
+  List<String> warnings() {
+    return List.copyOf(warnings);
   }
 
   /** How the names of one side's containers start while that side is not in use. */

@@ -33,6 +33,8 @@ final class MoveState {
   private Step phase = Step.FINALIZED;
   private Step beforeReturning = Step.STARTED;
   private int generation;
+  private boolean retiring;
+  private long retiredAt;
 
   synchronized void apply(JournalEntry entry) {
     JournalEntry.Detail detail = entry.detail();
@@ -75,6 +77,11 @@ final class MoveState {
       }
       case STAYING -> phase = beforeReturning;
       default -> phase = entry.step();
+    }
+    retiring |= entry.step() == Step.OPENED;
+    if (entry.step() == Step.STAYING || (entry.step() == Step.MOVED && retiring)) {
+      retiredAt = entry.at();
+      retiring &= entry.step() == Step.STAYING;
     }
     if (entry.step() == Step.FINALIZED) {
       generation++;
@@ -122,12 +129,17 @@ final class MoveState {
     return units(Step.OPENING, Step.OPENED);
   }
 
-  /** When a step was last recorded; 0 if never. */
+  /** When the old side last had its grants. Carrying late files over does not change that. */
+  synchronized long retiredAt() {
+    return retiredAt;
+  }
+
   /** The objects that the move's earlier statements synced. */
   synchronized Set<String> syncedNames() {
     return Set.copyOf(syncedNames);
   }
 
+  /** When a step was last recorded; 0 if never. */
   synchronized long timeOf(Step step) {
     return times.getOrDefault(step, 0L);
   }

@@ -8,6 +8,7 @@ import dev.lakegate.error.LakegateException;
 import dev.lakegate.sql.Statement;
 import dev.lakegate.sql.copy.Totals;
 import java.sql.Timestamp;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -100,12 +101,13 @@ public final class MoveStatements {
   }
 
   private static Optional<String> warning(Move move) {
-    boolean advanced = move.state().unfinished();
-    return Optional.of(move.journal().tally().skipped(move.state()))
-        .filter(names -> advanced && !names.isEmpty())
-        .map(
-            names ->
-                "Skipped, as dropped or renamed since it was copied: " + Texts.listed(names) + ".");
+    List<String> warnings = new ArrayList<>(move.warnings());
+    List<String> skipped = move.journal().tally().skipped(move.state());
+    if (move.state().unfinished() && !move.state().returning() && !skipped.isEmpty()) {
+      warnings.add(
+          "Skipped, as dropped or renamed since it was copied: " + Texts.listed(skipped) + ".");
+    }
+    return orNull(String.join("\n", warnings));
   }
 
   /** A failure in mid-move says where that leaves the lake. */

@@ -3,6 +3,8 @@ package dev.lakegate.sql.move;
 import dev.lakegate.catalog.CatalogClient;
 import dev.lakegate.catalog.Grant;
 import dev.lakegate.catalog.Grants;
+import dev.lakegate.catalog.Need;
+import dev.lakegate.catalog.ObjectName;
 import dev.lakegate.catalog.Securable;
 import dev.lakegate.catalog.SecurableInfo;
 import java.util.ArrayList;
@@ -31,24 +33,40 @@ record Permits(@Nullable String owner, Map<String, List<String>> grants) {
     return new Permits(info.owner().orElse(null), Map.of());
   }
 
+  Map<String, List<String>> grantsTo(Set<String> principals) {
+    Map<String, List<String>> theirs = new TreeMap<>(grants);
+    theirs.keySet().retainAll(principals);
+    return theirs;
+  }
+
   /**
    * What an object should have that a killed run had begun to give these, and that has been in use
    * since. Its grants arrive in one request, so if it has any of them, what it lacks was revoked.
-   * It belongs to one of the {@code creators} until it is handed over.
+   * If it has none, they were all revoked or never made, and the user must say which. It belongs to
+   * one of the move's creators until it is handed over.
    */
-  Permits resumed(Permits found, Set<String> creators) {
+  Permits resumed(Permits found, Move move, Securable object) {
+    Set<String> creators = move.creators();
+    boolean handedOver = found.owner != null && !creators.contains(found.owner);
     Map<String, List<String>> all = new TreeMap<>(found.grants);
     if (grants.keySet().stream()
         .allMatch(principal -> without(found, principal).equals(grants.get(principal)))) {
       grants.forEach(
-          (principal, privileges) ->
+          (principal, privileges) -> {
+            if (!handedOver && principal.equals(found.owner)) {
+              // An owner gains nothing by them, and the move needs them after the handover.
               all.merge(
                   principal,
                   privileges,
-                  (first, second) -> Stream.concat(first.stream(), second.stream()).toList()));
+                  (first, second) -> Stream.concat(first.stream(), second.stream()).toList());
+            } else {
+              move.warn(
+                  "Not granted again, as it may have been revoked since the move was interrupted: "
+                      + new Need(object, privileges).grantTo(ObjectName.quote(principal)));
+            }
+          });
     }
-    return new Permits(
-        found.owner == null || creators.contains(found.owner) ? owner : found.owner, all);
+    return new Permits(handedOver ? found.owner : owner, all);
   }
 
   /** Makes on an object the changes that lead from {@code before} to these. */

@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Gives the names back to the old side, unless that would lose a write to the new one. */
 final class Rollback {
@@ -61,9 +63,23 @@ final class Rollback {
     if (state.phase() == Step.RESTORING) {
       state.switched().forEach(unit -> new Switch(move, unit).open(Side.OLD, true));
       journal.tally().pausedSince(start);
+      state.switched().forEach(unit -> Custody.take(move, unit, Side.NEW));
       journal.append(Step.RESTORED);
     }
+    Optional<String> unsettled =
+        move.settling().await(state.switched(), Side.NEW, state.timeOf(Step.RESTORED));
     carryLateFilesBack();
+    if (unsettled.isPresent()) {
+      // Or a stream would go on reading the copy of an external table, and see no more rows.
+      for (Unit unit : state.switched()) {
+        unit.where(member -> unit.rebuilt() && member.kind().isExternal())
+            .forEach(member -> new Switch(move, unit).drop(member, Side.NEW));
+      }
+      move.warn(
+          "The old storage is in use again. The copy is kept until you run ROLLBACK once more. "
+              + unsettled.get());
+      return;
+    }
     new Twins(move).discard();
     Connection.forgetVerdicts();
     journal.append(Step.ROLLED_BACK);
@@ -111,9 +127,15 @@ final class Rollback {
       return List.of();
     }
     Pointers.requireFullView(move);
+    // The moved tables return to their originals, so one that cannot be read is no obstacle.
+    Set<Securable> moved =
+        state.switched().stream()
+            .flatMap(unit -> unit.copied().stream())
+            .map(Member::securable)
+            .collect(Collectors.toSet());
     return new Pointers(move, purged)
         .among(Survey.outsideMove(move)).stream()
-            .filter(Pointers.Outsider::certain)
+            .filter(found -> found.certain() || !moved.contains(found.table()))
             .map(found -> found.table() + ": " + found.reason())
             .toList();
   }
@@ -143,7 +165,7 @@ final class Rollback {
               opened
                   ? found.orElseThrow(member.securable()::missing)
                   : found
-                      .map(permits -> member.permits().resumed(permits, move.creators()))
+                      .map(permits -> member.permits().resumed(permits, move, member.securable()))
                       .orElse(member.permits()));
         });
   }
@@ -169,6 +191,7 @@ final class Rollback {
     if (!writes.isEmpty()) {
       state.units(Step.OPENED).forEach(unit -> new Switch(move, unit).reopen(Side.NEW));
       state.units(Step.OPENING).forEach(unit -> new Switch(move, unit).open(Side.NEW, true));
+      state.units(Step.OPENED).forEach(unit -> Custody.take(move, unit, Side.OLD));
       journal.append(Step.STAYING);
       refuse(writes);
     }
@@ -204,7 +227,7 @@ final class Rollback {
     if (LateFiles.unfenced(units).isEmpty()) {
       return;
     }
-    move.settleAfter(Step.RESTORED);
+
     // A run that was killed may have dropped some twins already.
     List<Unit> left =
         units.stream()

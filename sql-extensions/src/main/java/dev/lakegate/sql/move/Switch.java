@@ -147,7 +147,9 @@ final class Switch {
       member.permits().applyOver(Permits.ownerOf(created), client, name);
     } else if (!found.get().id().equals(member.id())) {
       Permits now = Permits.read(client, found.get());
-      member.permits().resumed(now, move.creators()).applyOver(now, client, name);
+      // In a parked container nobody has used it.
+      Permits due = unit.rebuilt() ? member.permits() : member.permits().resumed(now, move, name);
+      due.applyOver(now, client, name);
     }
   }
 
