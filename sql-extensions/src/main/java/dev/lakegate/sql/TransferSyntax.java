@@ -25,7 +25,7 @@ final class TransferSyntax {
                 .noneMatch(
                     name ->
                         CloneRequest.pathIn(name).isEmpty()
-                            && session.governedTable(name).isPresent());
+                            && session.names().governedTable(name).isPresent());
     return leftToDelta ? Optional.empty() : Optional.of(Clone.statement(request));
   }
 

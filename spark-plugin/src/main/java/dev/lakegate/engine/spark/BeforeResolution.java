@@ -82,7 +82,7 @@ final class BeforeResolution implements UnaryOperator<LogicalPlan> {
           && spec.provider().isDefined()) {
         String format = spec.provider().get();
         Optional<ObjectName> table =
-            session.governedTable(new ObjectName(Scala.list(name.nameParts())));
+            session.names().governedTable(new ObjectName(Scala.list(name.nameParts())));
         if (!format.equalsIgnoreCase("delta")
             && table.isPresent()
             && !(plan instanceof ReplaceTableAsSelect)) {
@@ -99,6 +99,7 @@ final class BeforeResolution implements UnaryOperator<LogicalPlan> {
     if (plan instanceof DescribeNamespace describe
         && describe.namespace() instanceof UnresolvedNamespace name) {
       return session
+          .names()
           .governedSchema(new ObjectName(Scala.list(name.multipartIdentifier())))
           .map(schema -> Containers.describeSchema(schema, describe.extended()));
     }
@@ -107,7 +108,7 @@ final class BeforeResolution implements UnaryOperator<LogicalPlan> {
 
   private LogicalPlan stream(UnresolvedRelation relation) {
     Optional<ObjectName> name =
-        session.governedTable(new ObjectName(Scala.list(relation.multipartIdentifier())));
+        session.names().governedTable(new ObjectName(Scala.list(relation.multipartIdentifier())));
     if (name.isEmpty() || name.get().last().contains("/")) {
       return relation;
     }

@@ -94,6 +94,7 @@ public final class ViewPlans {
               ? Scala.list(name.multipartIdentifier())
               : List.of();
       return session
+          .names()
           .governedSchema(new ObjectName(typed))
           .map(
               schema ->
@@ -114,7 +115,9 @@ public final class ViewPlans {
       parts = identifier.nameParts();
       // A temporary view does not hide the name that a new view is to have.
       if (!identifier.allowTemp() && parts.size() == 1) {
-        return session.governedTable(session.complete(ObjectName.of(parts.head()), 3));
+        return session
+            .names()
+            .governedTable(session.names().complete(ObjectName.of(parts.head()), 3));
       }
     } else if (name instanceof UnresolvedView view) {
       parts = view.multipartIdentifier();
@@ -124,6 +127,7 @@ public final class ViewPlans {
       return Optional.empty();
     }
     return session
+        .names()
         .governedTable(new ObjectName(Scala.list(parts)))
         .filter(table -> !table.last().contains("/"));
   }

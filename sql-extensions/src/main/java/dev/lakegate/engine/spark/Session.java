@@ -14,7 +14,6 @@ import dev.lakegate.error.LakegateException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -22,7 +21,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
@@ -31,7 +29,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A Spark session as Lakegate sees it: its identity, its catalogs, and how it completes names. */
+/** A Spark session as Lakegate sees it: its settings, its identity and its catalogs. */
 public final class Session {
   private static final String CATALOG_CLASS = Identity.CATALOG_CLASS;
   public static final String SYSTEM_CATALOG = "system";
@@ -129,7 +127,7 @@ public final class Session {
     return CATALOG_CLASS.equals(setting(CATALOG_KEY + catalog));
   }
 
-  private boolean isDeclared(String catalog) {
+  boolean isDeclared(String catalog) {
     return setting(CATALOG_KEY + catalog) != null
         || catalog.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME());
   }
@@ -227,64 +225,8 @@ public final class Session {
     }
   }
 
-  /**
-   * Completes a name from the current catalog and schema, or a view's own while one is resolved.
-   */
-  public ObjectName complete(ObjectName typed, int parts) {
-    List<String> context = Scala.list(AnalysisContext.get().catalogAndNamespace());
-    if (context.isEmpty()) {
-      context.add(currentCatalog());
-      context.addAll(List.of(catalogs().currentNamespace()));
-    }
-    int missing = Math.min(context.size(), Math.max(0, parts - typed.parts().size()));
-    return new ObjectName(
-        Stream.concat(context.stream().limit(missing), typed.parts().stream()).toList());
-  }
-
-  /** The table or view that a name stands for, if it is in one of Lakegate's catalogs. */
-  public Optional<ObjectName> governedTable(ObjectName typed) {
-    boolean elsewhere =
-        (typed.parts().size() == 2 && isDeclared(typed.part(0)))
-            || spark.sessionState().catalog().isTempView(Scala.seq(typed.parts()));
-    return elsewhere ? Optional.empty() : governed(complete(typed, 3), 3);
-  }
-
-  /**
-   * The schema that a name stands for, if it is in one of Lakegate's catalogs. No parts mean the
-   * current one.
-   */
-  public Optional<ObjectName> governedSchema(ObjectName typed) {
-    boolean namesCatalog = typed.parts().size() == 1 && isDeclared(typed.part(0));
-    return namesCatalog ? Optional.empty() : governed(complete(typed, 2), 2);
-  }
-
-  private Optional<ObjectName> governed(ObjectName name, int parts) {
-    return Optional.of(name)
-        .filter(
-            full ->
-                full.parts().size() == parts && discover(full.part(0)) && governs(full.part(0)));
-  }
-
-  /** The object that a name stands for. It must be one that the catalog server can hold. */
-  public Securable resolve(SecurableType type, ObjectName typed) {
-    ObjectName name = complete(typed, type.nameParts());
-    if (name.parts().size() != type.nameParts()) {
-      throw new LakegateException(
-          ErrorClass.INVALID_NAME,
-          "%s is not the name of a %s, which has %d part(s). Put a part that holds a dot in backticks."
-              .formatted(name, type.noun(), type.nameParts()));
-    }
-    Securable securable = new Securable(type, name);
-    if (type == SecurableType.CATALOG || !securable.containers().isEmpty()) {
-      String catalog = name.part(0);
-      if (isDeclared(catalog) && !governs(catalog)) {
-        throw new LakegateException(
-            ErrorClass.UNSUPPORTED_OPERATION,
-            "The %s is in %s, which is not one of Lakegate's catalogs. Give the name in full, or run USE CATALOG first."
-                .formatted(securable, catalog));
-      }
-    }
-    return securable;
+  public Names names() {
+    return new Names(this);
   }
 
   /** Drops what Spark has cached of a table that was changed behind its back. */

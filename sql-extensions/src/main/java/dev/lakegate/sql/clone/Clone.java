@@ -59,7 +59,7 @@ public final class Clone {
     if (path.isPresent()) {
       return toPath(path.get());
     }
-    Optional<ObjectName> governed = session.governedTable(request.target());
+    Optional<ObjectName> governed = session.names().governedTable(request.target());
     Optional<TargetLog> existing = TargetLog.ofTable(session, governed.orElse(request.target()));
     if (existing.isPresent()) {
       requireSameLocation(existing.get());

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  */
 record Named(SecurableType type, ObjectName typed) {
   Securable in(Session session) {
-    return session.resolve(type, typed);
+    return session.names().resolve(type, typed);
   }
 
   SecurableInfo get(Session session) {

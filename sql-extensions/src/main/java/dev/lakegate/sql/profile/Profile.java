@@ -53,7 +53,7 @@ public final class Profile {
   }
 
   private static List<Row> schema(Session session, ObjectName typed) {
-    ObjectName schema = session.complete(typed, 2);
+    ObjectName schema = session.names().complete(typed, 2);
     return session.spark().sql("SHOW TABLES IN " + schema).collectAsList().stream()
         .filter(listed -> !listed.getBoolean(listed.fieldIndex("isTemporary")))
         .map(listed -> listed.getString(listed.fieldIndex("tableName")))
