@@ -84,7 +84,7 @@ public final class CatalogClient {
   public SecurableInfo get(Securable securable) {
     return named(
         securable,
-        stored -> info(stored.type(), send(Call.get(pathOf(stored)), stored, Need.toSee(stored))));
+        stored -> info(stored.type(), send(Call.get(dialect.path(stored)), stored, Need.toSee(stored))));
   }
 
   public Optional<SecurableInfo> find(Securable securable) {
@@ -103,7 +103,7 @@ public final class CatalogClient {
     if (!securable.name().parts().stream().allMatch(NameRules::canExist)) {
       return Optional.empty();
     }
-    Reply reply = transport.send(Call.get(pathOf(securable)));
+    Reply reply = transport.send(Call.get(dialect.path(securable)));
     return reply.status() == 404
         ? Optional.empty()
         : Optional.of(
@@ -227,7 +227,7 @@ public final class CatalogClient {
           Need[] needs =
               Stream.concat(Stream.of(Need.ownership(stored)), Stream.of(alsoNeeds))
                   .toArray(Need[]::new);
-          return send(Call.change("PATCH", pathOf(stored), fields), stored, needs);
+          return send(Call.change("PATCH", dialect.path(stored), fields), stored, needs);
         });
   }
 
@@ -250,7 +250,7 @@ public final class CatalogClient {
     named(
         securable,
         stored -> {
-          Call call = Call.change("DELETE", pathOf(stored), null);
+          Call call = Call.change("DELETE", dialect.path(stored), null);
           JsonNode reply =
               send(force ? call.with("force", true) : call, stored, Need.ownership(stored));
           spellings.forget(stored);
@@ -290,10 +290,6 @@ public final class CatalogClient {
     } catch (LakegateException e) {
       return Optional.empty();
     }
-  }
-
-  private String pathOf(Securable securable) {
-    return Call.path(dialect.collection(securable.type()), securable.name().dotted());
   }
 
   static SecurableInfo info(SecurableType type, JsonNode json) {

@@ -141,9 +141,7 @@ public final class DeltaTables {
     try {
       State state = load(table);
       if (!state.id().equals(id)) {
-        throw new LakegateException(
-            ErrorClass.TABLE_OR_VIEW_NOT_FOUND,
-            table + " is now another table than the one that was loaded. Load it again by name.");
+        throw Errors.replaced(table);
       }
       return state;
     } catch (LakegateException e) {

@@ -19,6 +19,10 @@ public enum Dialect {
     return isOpenCredential(type) ? "credentials" : type.collection;
   }
 
+  String path(Securable securable) {
+    return Call.path(collection(securable.type()), securable.name().dotted());
+  }
+
   String permissionsType(SecurableType type) {
     return isOpenCredential(type) ? "credential" : type.name().toLowerCase(Locale.ROOT);
   }

@@ -58,6 +58,13 @@ final class Errors {
             "The catalog failed on %s (HTTP %d): %s".formatted(subject, reply.status(), message));
   }
 
+  /** The name of a loaded table now belongs to one with another id, as after a move. */
+  static LakegateException replaced(ObjectName table) {
+    return new LakegateException(
+        ErrorClass.TABLE_OR_VIEW_NOT_FOUND,
+        table + " is now another table than the one that was loaded. Load it again by name.");
+  }
+
   LakegateException notTheApi(Reply reply) {
     return new LakegateException(
         ErrorClass.CATALOG_ERROR,
@@ -114,7 +121,6 @@ final class Errors {
   }
 
   private boolean isClosed(Securable container) {
-    String path = Call.path(dialect.collection(container.type()), container.name().dotted());
-    return transport.send(Call.get(path)).status() == 403;
+    return transport.send(Call.get(dialect.path(container))).status() == 403;
   }
 }

@@ -2,12 +2,13 @@ package dev.lakegate.catalog;
 
 import java.util.List;
 
-/** Privileges on one object that a request needs. With none, it needs ownership. */
+/** Privileges on one object that a request needs. */
 public record Need(Securable on, List<String> privileges) {
   public static Need of(Securable on, String... privileges) {
     return new Need(on, List.of(privileges));
   }
 
+  /** What owners may do. MANAGE gives the same rights, and unlike ownership can be granted. */
   public static Need ownership(Securable on) {
     return of(on, "MANAGE");
   }

@@ -32,9 +32,7 @@ public final class Vending {
     Need need = write ? Need.of(table, "SELECT", "MODIFY") : Need.of(table, "SELECT");
     Reply reply = vend("table", Map.of("table_id", id, "operation", write ? "READ_WRITE" : "READ"));
     if (reply.status() == 403 && isReplaced(table, id)) {
-      throw new LakegateException(
-          ErrorClass.TABLE_OR_VIEW_NOT_FOUND,
-          name + " is now another table than the one that was loaded. Load it again by name.");
+      throw Errors.replaced(name);
     }
     return readForData(reply, location, need);
   }
@@ -54,7 +52,7 @@ public final class Vending {
     return client.named(
         Securable.volume(name),
         stored -> {
-          Reply reply = send.apply(Call.get(Call.path("volumes", stored.name().dotted())));
+          Reply reply = send.apply(Call.get(client.dialect().path(stored)));
           return new SecurableInfo(
               SecurableType.VOLUME,
               client.errors().check(reply, stored, List.of(Need.toSee(stored))));

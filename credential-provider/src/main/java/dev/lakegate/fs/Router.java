@@ -61,7 +61,7 @@ public final class Router {
       return !(scheme.equals("file") && isLocalDisk(volume.get()));
     }
     boolean cloud = Cloud.forScheme(scheme.toLowerCase(Locale.ROOT)).isPresent();
-    if (!cloud && table.isEmpty() && !uri.getPath().contains("__unitystorage")) {
+    if (!cloud && table.isEmpty() && !uri.getPath().contains(StorageUrl.MANAGED_FOLDER)) {
       return scheme.equals(VOLUMES_SCHEME);
     }
     StorageUrl url = StorageUrl.of(path);

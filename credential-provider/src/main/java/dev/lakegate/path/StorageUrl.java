@@ -19,7 +19,9 @@ import org.apache.hadoop.fs.Path;
  */
 public record StorageUrl(String scheme, String authority, List<String> segments)
     implements Serializable {
-  private static final String MANAGED_FOLDER = "__unitystorage";
+  /** The folder of a storage root in which the catalog keeps managed tables and volumes. */
+  public static final String MANAGED_FOLDER = "__unitystorage";
+
   private static final Map<String, String> CANONICAL_SCHEMES =
       Map.of("s3a", "s3", "s3n", "s3", "abfs", "abfss");
 

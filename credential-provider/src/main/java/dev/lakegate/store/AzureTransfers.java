@@ -82,7 +82,7 @@ final class AzureTransfers extends StoreClient {
                     hex ->
                         request.addHeader(
                             "Content-MD5",
-                            Base64.getEncoder().encodeToString(HexFormat.of().parseHex(hex))));
+                            Http.contentMd5(hex)));
                 return ifAbsent ? request.addHeader("If-None-Match", "*") : request;
               });
       return md5(stored, "Content-MD5");

@@ -6,6 +6,8 @@ import java.io.OutputStream;
 import java.net.http.HttpHeaders;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -86,6 +88,11 @@ final class Http {
             content, out, new byte[(int) Math.min(length + 1, BUFFER_BYTES)]);
       }
     };
+  }
+
+  /** The value of a Content-MD5 header, from an MD5 in hexadecimal. */
+  static String contentMd5(String hex) {
+    return Base64.getEncoder().encodeToString(HexFormat.of().parseHex(hex));
   }
 
   /** The value of a Range header, or nothing for the whole object. */

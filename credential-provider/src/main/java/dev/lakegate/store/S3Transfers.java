@@ -10,8 +10,6 @@ import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.net.http.HttpHeaders;
 import java.time.Duration;
-import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -129,7 +127,7 @@ final class S3Transfers extends StoreClient {
       StorageUrl url, Content content, long length, Optional<String> md5, boolean ifAbsent)
       throws IOException {
     Optional<String> base64Md5 =
-        md5.map(hex -> Base64.getEncoder().encodeToString(HexFormat.of().parseHex(hex)));
+        md5.map(Http::contentMd5);
     Optional<HttpHeaders> quick =
         ifAbsent
             ? Optional.empty()

@@ -7,6 +7,7 @@ import dev.lakegate.engine.delta.DeltaDefinition;
 import dev.lakegate.engine.delta.DeltaOperationsCatalog;
 import dev.lakegate.engine.delta.ManagedContract;
 import dev.lakegate.engine.spark.Columns;
+import dev.lakegate.engine.spark.FileLayout;
 import dev.lakegate.engine.spark.FileTable;
 import dev.lakegate.engine.spark.Scala;
 import dev.lakegate.engine.spark.Session;
@@ -208,7 +209,7 @@ public final class TableCreation {
   }
 
   static void refuseStorageKey(String key) {
-    if (key.matches("(option\\.)?fs\\..*")) {
+    if (FileLayout.isFileSystemSetting(key)) {
       throw new LakegateException(
           ErrorClass.INVALID_PARAMETER_VALUE,
           "A table cannot hold the file system setting "

@@ -20,6 +20,11 @@ public record FileLayout(
     Map<String, String> options,
     StructType schema,
     List<String> partitionColumns) {
+  /** Whether a table's property or option is a setting of Hadoop's file systems, such as a key. */
+  public static boolean isFileSystemSetting(String key) {
+    return key.matches("(option\\.)?fs\\..*");
+  }
+
   public Map<String, String> allOptions() {
     Map<String, String> all = new HashMap<>(options);
     all.putAll(handle.options());

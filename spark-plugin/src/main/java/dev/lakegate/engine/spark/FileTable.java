@@ -102,7 +102,7 @@ public final class FileTable
   @Override
   public Map<String, String> properties() {
     Map<String, String> properties = info.properties();
-    properties.keySet().removeIf(key -> key.matches("(option\\.)?fs\\..*"));
+    properties.keySet().removeIf(FileLayout::isFileSystemSetting);
     properties.put(TableCatalog.PROP_PROVIDER, info.format());
     properties.put(TableCatalog.PROP_LOCATION, layout.handle().location().toString());
     properties.put(TableCatalog.PROP_EXTERNAL, "true");

@@ -3,6 +3,7 @@ package dev.lakegate.engine.spark;
 import dev.lakegate.catalog.Access;
 import dev.lakegate.fs.Router;
 import dev.lakegate.fs.Routing;
+import dev.lakegate.path.StorageUrl;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -74,7 +75,7 @@ final class NamedPaths {
 
   private static boolean mayBeGoverned(String path) {
     return path.contains("Volumes")
-        || path.contains("__unitystorage")
+        || path.contains(StorageUrl.MANAGED_FOLDER)
         || (path.contains(":/") && !path.startsWith("file:"));
   }
 

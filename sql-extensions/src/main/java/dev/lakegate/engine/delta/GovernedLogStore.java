@@ -11,6 +11,7 @@ import dev.lakegate.fs.Router;
 import dev.lakegate.fs.Routing;
 import dev.lakegate.path.StorageUrl;
 import dev.lakegate.sql.UserPaths;
+import dev.lakegate.store.Spool;
 import dev.lakegate.store.StoreClient;
 import io.delta.storage.AzureLogStore;
 import io.delta.storage.CloseableIterator;
@@ -24,7 +25,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Map;
@@ -32,7 +32,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.commons.io.output.DeferredFileOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
@@ -119,13 +118,8 @@ public final class GovernedLogStore extends LogStore {
     }
     Optional<Metadata> newMetadata = Optional.empty();
     // The lines may come from a Spark job that fails, so nothing is sent until they are all here.
-    DeferredFileOutputStream content =
-        DeferredFileOutputStream.builder()
-            .setThreshold(MAX_BYTES_IN_MEMORY)
-            .setPrefix("lakegate-commit")
-            .get();
-    try {
-      try (Writer out = new BufferedWriter(new OutputStreamWriter(content, UTF_8))) {
+    try (Spool content = new Spool("lakegate-commit", MAX_BYTES_IN_MEMORY)) {
+      try (Writer out = new BufferedWriter(new OutputStreamWriter(content.output(), UTF_8))) {
         while (lines.hasNext()) {
           String line = lines.next();
           out.append(line).append('\n');
@@ -143,9 +137,6 @@ public final class GovernedLogStore extends LogStore {
               .isEmpty()) {
         noteWrite();
       }
-      if (!content.isInMemory()) {
-        Files.deleteIfExists(content.getPath());
-      }
     }
     if (newMetadata.isPresent() && FileNames.isDeltaFile(path)) {
       Metadata committed = newMetadata.get();
@@ -153,12 +144,11 @@ public final class GovernedLogStore extends LogStore {
     }
   }
 
-  private static void put(
-      Path path, Configuration conf, DeferredFileOutputStream content, boolean overwrite)
+  private static void put(Path path, Configuration conf, Spool content, boolean overwrite)
       throws IOException {
     try (Route route = route(path, conf, Access.WRITE)) {
       try {
-        route.put(content::toInputStream, content.getByteCount(), overwrite);
+        route.put(content, content.length(), overwrite);
       } catch (FileAlreadyExistsException e) {
         throw new java.nio.file.FileAlreadyExistsException(path.toString());
       }

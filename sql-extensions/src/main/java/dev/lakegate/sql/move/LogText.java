@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakegate.catalog.Json;
 import dev.lakegate.fs.Folder;
+import dev.lakegate.store.Spool;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +18,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.output.DeferredFileOutputStream;
 
 /** Reads and writes the JSON files of a Delta log line by line, without a Spark job. */
 final class LogText {
@@ -82,13 +82,8 @@ final class LogText {
    * @return the length of the copy
    */
   static long copy(Folder source, String from, Folder target, String to, String twinId) {
-    DeferredFileOutputStream content =
-        DeferredFileOutputStream.builder()
-            .setThreshold(MAX_BYTES_IN_MEMORY)
-            .setPrefix("lakegate-move")
-            .get();
-    try {
-      try (PrintWriter out = new PrintWriter(content, false, UTF_8)) {
+    try (Spool content = new Spool("lakegate-move", MAX_BYTES_IN_MEMORY)) {
+      try (PrintWriter out = new PrintWriter(content.output(), false, UTF_8)) {
         lines(
             source,
             from,
@@ -101,10 +96,8 @@ final class LogText {
               new IOException("Cannot write a temporary file for " + source.path(from)));
         }
       }
-      target.put(to, content::toInputStream, content.getByteCount());
-      return content.getByteCount();
-    } finally {
-      org.apache.commons.io.FileUtils.deleteQuietly(content.getFile());
+      target.put(to, content, content.length());
+      return content.length();
     }
   }
 
