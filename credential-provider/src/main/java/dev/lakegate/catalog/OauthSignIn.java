@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -19,7 +18,6 @@ final class OauthSignIn implements SignIn {
   private static final int DEFAULT_LIFETIME_SECONDS = 3600;
   private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
 
-  private final HttpClient http;
   private final URI endpoint;
   private final String clientId;
   private final String clientSecret;
@@ -27,8 +25,7 @@ final class OauthSignIn implements SignIn {
   private long renewAtNanos;
   private long usableUntilNanos;
 
-  OauthSignIn(ConnectionSettings settings, HttpClient http) {
-    this.http = http;
+  OauthSignIn(ConnectionSettings settings) {
     this.endpoint =
         ConnectionSettings.httpUri(
             ConnectionSettings.OAUTH_URI,
@@ -74,7 +71,7 @@ final class OauthSignIn implements SignIn {
     String basic = clientId + ":" + Secrets.reveal(clientSecret);
     HttpRequest request =
         HttpRequest.newBuilder(endpoint)
-            .timeout(Transport.REQUEST_TIMEOUT)
+            .timeout(RoundTrip.TIMEOUT)
             .header(
                 "Authorization",
                 "Basic " + Base64.getEncoder().encodeToString(basic.getBytes(UTF_8)))
@@ -82,7 +79,7 @@ final class OauthSignIn implements SignIn {
             .POST(
                 HttpRequest.BodyPublishers.ofString("grant_type=client_credentials&scope=all-apis"))
             .build();
-    HttpResponse<String> response = Transport.exchange(http, request, true);
+    HttpResponse<String> response = RoundTrip.exchange(request, true);
     JsonNode reply = Json.read(response.body());
     if (!reply.hasNonNull("access_token")) {
       throw new LakegateException(

@@ -1,6 +1,5 @@
 package dev.lakegate.catalog;
 
-import java.net.http.HttpClient;
 import java.util.Optional;
 
 /** Supplies the bearer token for each request. */
@@ -15,7 +14,7 @@ interface SignIn {
     return false;
   }
 
-  static SignIn from(ConnectionSettings settings, HttpClient http) {
+  static SignIn from(ConnectionSettings settings) {
     Optional<String> token = settings.get(ConnectionSettings.TOKEN);
     if (token.isEmpty()) {
       Optional<String> file = settings.get(ConnectionSettings.TOKEN_FILE);
@@ -23,7 +22,7 @@ interface SignIn {
         return new TokenFile(java.nio.file.Path.of(file.get()));
       }
       if (settings.get(ConnectionSettings.CLIENT_ID).isPresent()) {
-        return new OauthSignIn(settings, http);
+        return new OauthSignIn(settings);
       }
     }
     return new SignIn() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.lakegate.access.CatalogSettings;
 import dev.lakegate.access.Identity;
 import dev.lakegate.access.Lease;
 import dev.lakegate.access.Scope;
@@ -138,14 +139,14 @@ public final class Router {
               + " is managed storage, which is not reached by URL. Use the table's name, or the volume's /Volumes path.");
     }
     return new Governor(
-        Identity.of(Identity.sessionSettings(conf::get, this::keys)),
+        Identity.of(CatalogSettings.sessionSettings(conf::get, this::keys)),
         new Scope.OfUrl(url),
         List.of());
   }
 
   private Governor governor(VolumePath volume) {
     ConnectionSettings settings =
-        Identity.settingsFor(volume.names().get(0), conf::get, this::keys);
+        CatalogSettings.settingsFor(volume.names().get(0), conf::get, this::keys);
     return new Governor(
         Identity.of(settings), new Scope.OfVolume(new ObjectName(volume.names())), volume.inside());
   }

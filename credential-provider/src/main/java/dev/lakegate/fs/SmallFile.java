@@ -1,7 +1,6 @@
 package dev.lakegate.fs;
 
 import dev.lakegate.store.StoreClient;
-import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A small file, fetched whole. Parquet asks for a file's status, then its footer, then its columns;
  * this answers all of them from one GET.
  */
-public final class SmallFile extends FSInputStream {
+public final class SmallFile {
   private static final int MAX_BYTES = 4 << 20;
 
   /** The engine says which file, if any, this thread is about to scan from its start. */
@@ -28,6 +26,8 @@ public final class SmallFile extends FSInputStream {
   }
 
   private static volatile Expectation expectation = path -> OptionalLong.empty();
+
+  private SmallFile() {}
 
   public static void expectFrom(Expectation source) {
     expectation = source;
@@ -58,7 +58,7 @@ public final class SmallFile extends FSInputStream {
   }
 
   static FSDataInputStream stream(ByteBuffer bytes) {
-    return new FSDataInputStream(new SmallFile(bytes.duplicate()));
+    return new FSDataInputStream(new MemoryInput(bytes.duplicate()));
   }
 
   /** Holds the file between the status call and the open call of one reader. */
@@ -88,46 +88,5 @@ public final class SmallFile extends FSInputStream {
           .filter(file -> file.path().equals(path) && expectation.lengthOf(path).isPresent())
           .map(file -> stream(file.bytes()));
     }
-  }
-
-  private final ByteBuffer bytes;
-
-  private SmallFile(ByteBuffer bytes) {
-    this.bytes = bytes;
-  }
-
-  @Override
-  public int read() {
-    return bytes.hasRemaining() ? bytes.get() & 0xff : -1;
-  }
-
-  @Override
-  public int read(byte[] into, int offset, int length) {
-    int count = Math.min(length, bytes.remaining());
-    bytes.get(into, offset, count);
-    return count == 0 && length > 0 ? -1 : count;
-  }
-
-  @Override
-  public int available() {
-    return bytes.remaining();
-  }
-
-  @Override
-  public void seek(long position) throws EOFException {
-    if (position < 0 || position > bytes.limit()) {
-      throw new EOFException("Cannot seek to " + position + " in " + bytes.limit() + " bytes");
-    }
-    bytes.position((int) position);
-  }
-
-  @Override
-  public long getPos() {
-    return bytes.position();
-  }
-
-  @Override
-  public boolean seekToNewSource(long position) {
-    return false;
   }
 }

@@ -9,7 +9,6 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.http.HttpClient;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -80,8 +79,7 @@ class TransportTest {
                     "spark.lakegate.oauth.clientId",
                     "c",
                     "spark.lakegate.oauth.clientSecret",
-                    "s")),
-            HttpClient.newHttpClient());
+                    "s")));
     while (asked.get() < 2) {
       assertThat(signIn.token()).contains("t");
       Thread.sleep(20);

@@ -2,8 +2,8 @@ package dev.lakegate.engine.spark;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lakegate.access.CatalogSettings;
 import dev.lakegate.access.Connection;
-import dev.lakegate.access.Identity;
 import dev.lakegate.catalog.ConnectionSettings;
 import dev.lakegate.catalog.Secrets;
 import dev.lakegate.concurrent.Parallel;
@@ -46,7 +46,7 @@ public final class Installer {
     conf.set(
         EXTENSIONS,
         extensions.stream().filter(name -> !name.isEmpty()).distinct().collect(joining(",")));
-    conf.setIfMissing(Identity.CATALOG_PREFIX + "spark_catalog", Requirements.DELTA_CATALOG);
+    conf.setIfMissing(CatalogSettings.CATALOG_PREFIX + "spark_catalog", Requirements.DELTA_CATALOG);
     ConnectionSettings.read(settings, ConnectionSettings.PREFIX)
         .ifPresent(server -> declareCatalogs(conf, Connection.open(server)));
   }
@@ -68,7 +68,7 @@ public final class Installer {
     SparkConf conf = spark.conf();
     Configuration hadoop = spark.hadoopConfiguration();
     List<String> keys = Stream.of(conf.getAll()).map(Tuple2::_1).toList();
-    Predicate<String> isOwnCatalog = key -> Identity.CATALOG_CLASS.equals(conf.get(key, null));
+    Predicate<String> isOwnCatalog = key -> CatalogSettings.CATALOG_CLASS.equals(conf.get(key, null));
     ConnectionSettings.secretKeys(keys, isOwnCatalog)
         .forEach(key -> conf.set(key, Secrets.conceal(conf.get(key))));
     // Code that takes the context's Hadoop settings, not a session's, signs in with these.
@@ -107,6 +107,6 @@ public final class Installer {
           .warn("The catalogs could not be listed at start-up: {}", e.toString());
     }
     names.forEach(
-        name -> conf.setIfMissing(Identity.CATALOG_PREFIX + name, Identity.CATALOG_CLASS));
+        name -> conf.setIfMissing(CatalogSettings.CATALOG_PREFIX + name, CatalogSettings.CATALOG_CLASS));
   }
 }

@@ -1,7 +1,7 @@
 package dev.lakegate.engine.spark;
 
+import dev.lakegate.access.CatalogSettings;
 import dev.lakegate.access.Connection;
-import dev.lakegate.access.Identity;
 import dev.lakegate.catalog.CatalogClient;
 import dev.lakegate.catalog.ConnectionSettings;
 import dev.lakegate.catalog.ObjectName;
@@ -31,9 +31,9 @@ import org.slf4j.LoggerFactory;
 
 /** A Spark session as Lakegate sees it: its settings, its identity and its catalogs. */
 public final class Session {
-  private static final String CATALOG_CLASS = Identity.CATALOG_CLASS;
+  private static final String CATALOG_CLASS = CatalogSettings.CATALOG_CLASS;
   public static final String SYSTEM_CATALOG = "system";
-  private static final String CATALOG_KEY = Identity.CATALOG_PREFIX;
+  private static final String CATALOG_KEY = CatalogSettings.CATALOG_PREFIX;
 
   static {
     UserAgent.setEngine(
@@ -114,8 +114,8 @@ public final class Session {
     Function<String, @Nullable String> settings = this::setting;
     return Connection.open(
         governs(catalog)
-            ? Identity.settingsFor(catalog, settings, this::keys)
-            : Identity.sessionSettings(settings, this::keys));
+            ? CatalogSettings.settingsFor(catalog, settings, this::keys)
+            : CatalogSettings.sessionSettings(settings, this::keys));
   }
 
   public CatalogClient client(Securable securable) {
