@@ -34,7 +34,7 @@ class SandboxCommandIT {
 
   @Test
   void aStockSparkNeedsNothingButSparkConf() throws Exception {
-    Path spark = Programs.conda("pyspark", "pyspark=4.1.2");
+    Path spark = pyspark();
     Path job =
         Files.writeString(
             scratch.resolve("job.py"),
@@ -106,8 +106,12 @@ class SandboxCommandIT {
     assertThat(doctor(option).expect(1).out()).contains(finding).doesNotContain("Location");
   }
 
+  private static Path pyspark() {
+    return Programs.conda("pyspark", "pyspark=4.1.2");
+  }
+
   private static Run doctor(String... options) throws Exception {
-    Path python = Programs.conda("pyspark", "pyspark=4.1.2").resolve("bin");
+    Path python = pyspark().resolve("bin");
     String spark =
         new Run(scratch, List.of(python + "/python", python + "/find_spark_home.py"))
             .expect(0)
@@ -133,7 +137,7 @@ class SandboxCommandIT {
 
   @Test
   void theShellJoinsTheSandboxAndSurvivesACancelledStatement() throws Exception {
-    String python = Programs.conda("pyspark", "pyspark=4.1.2").resolve("bin/python").toString();
+    String python = pyspark().resolve("bin/python").toString();
     // A build that runs in the background ignores Ctrl-C, and its children would inherit that.
     String inTerminal =
         "import pty, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); pty.spawn(sys.argv[1:])";

@@ -1,5 +1,6 @@
 package dev.lakegate.catalog;
 
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Supplies the bearer token for each request. */
@@ -19,7 +20,7 @@ interface SignIn {
     if (token.isEmpty()) {
       Optional<String> file = settings.get(ConnectionSettings.TOKEN_FILE);
       if (file.isPresent()) {
-        return new TokenFile(java.nio.file.Path.of(file.get()));
+        return new TokenFile(Path.of(file.get()));
       }
       if (settings.get(ConnectionSettings.CLIENT_ID).isPresent()) {
         return new OauthSignIn(settings);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.Path;
@@ -91,7 +92,7 @@ public record Folder(StorageUrl url, Configuration conf) {
     return read(
         name,
         ours ->
-            other.read(name, theirs -> org.apache.commons.io.IOUtils.contentEquals(ours, theirs)));
+            other.read(name, theirs -> IOUtils.contentEquals(ours, theirs)));
   }
 
   public void put(String name, StoreClient.Content content, long length) {

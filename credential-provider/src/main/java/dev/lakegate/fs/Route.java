@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.Optional;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -52,7 +53,7 @@ public record Route(
       // Delta commit the same rows again.
       try (InputStream stored = client.get(url, 0, StoreClient.TO_END).body();
           InputStream ours = content.open()) {
-        if (!org.apache.commons.io.IOUtils.contentEquals(stored, ours)) {
+        if (!IOUtils.contentEquals(stored, ours)) {
           throw e;
         }
       }

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.client.config.RequestConfig;
@@ -84,7 +85,7 @@ final class Http {
     return new InputStreamEntity(content, length) {
       @Override
       public void writeTo(OutputStream out) throws IOException {
-        org.apache.commons.io.IOUtils.copyLarge(
+        IOUtils.copyLarge(
             content, out, new byte[(int) Math.min(length + 1, BUFFER_BYTES)]);
       }
     };

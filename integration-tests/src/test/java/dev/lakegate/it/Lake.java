@@ -23,6 +23,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.assertj.core.api.AbstractStringAssert;
+import org.assertj.core.api.ThrowableAssert;
 
 /**
  * One test's own corner of a sandbox, seen by one user: an external location, and a catalog with
@@ -76,7 +77,7 @@ public final class Lake {
   }
 
   /** A new session of the JVM's one Spark, with settings as spark-submit would take them. */
-  public static SparkSession session(Map<String, String> settings) {
+  private static SparkSession session(Map<String, String> settings) {
     SparkSession session = LakeTest.LAKEGATE.newSession(Sandbox.ADMIN);
     settings.forEach(
         (key, value) -> {
@@ -152,6 +153,7 @@ public final class Lake {
     return rows.get(0);
   }
 
+  /** The filter makes Spark read the files, where Delta would answer from its statistics. */
   public long count(String relation) {
     return row("SELECT count(*) FROM (SELECT * FROM " + relation + ") WHERE rand() >= 0")
         .getLong(0);
@@ -168,7 +170,7 @@ public final class Lake {
   }
 
   public static AbstractStringAssert<?> failure(
-      org.assertj.core.api.ThrowableAssert.ThrowingCallable work) {
+      ThrowableAssert.ThrowingCallable work) {
     Throwable thrown = catchThrowable(work);
     assertThat(thrown).as("the failure").isNotNull();
     return assertThat(

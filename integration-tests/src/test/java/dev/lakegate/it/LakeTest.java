@@ -5,6 +5,7 @@ import dev.lakegate.sandbox.Sandbox;
 import dev.lakegate.sandbox.Service;
 import dev.lakegate.sandbox.Storage;
 import dev.lakegate.sandbox.Traffic;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -33,7 +34,7 @@ public abstract class LakeTest {
   }
 
   /** The project's folder. */
-  protected static java.nio.file.Path projectRoot() {
-    return java.nio.file.Path.of(System.getProperty("lakegate.root"));
+  protected static Path projectRoot() {
+    return Path.of(System.getProperty("lakegate.root"));
   }
 }

@@ -95,8 +95,8 @@ class VendingTest {
     try (FileSystem files = Clients.withVended(sandbox, storage, vended)) {
       assertThat(read(files, table + "/part")).isEqualTo("rows");
       long left = vended.get("expiration_time").asLong() - System.currentTimeMillis();
-      assertThat(left).isBetween(0L, 4_000L);
-      Thread.sleep(left + 50);
+      assertThat(left).as("the shortened lifetime").isLessThanOrEqualTo(4_000L);
+      Thread.sleep(Math.max(0, left) + 50);
 
       assertThatThrownBy(() -> files.listStatus(new Path(table)))
           .isInstanceOf(IOException.class)

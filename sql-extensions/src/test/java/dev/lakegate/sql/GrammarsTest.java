@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class GrammarsTest {
   @Test
-  void theGrammarHasNoStatementWithoutOne() {
+  void everyStatementOfLakegatesHasAKeywordThatSelectsItsGrammar() {
     ATNState start =
         LakegateSqlParser._ATN.ruleToStartState[LakegateSqlParser.RULE_singleStatement];
 
@@ -34,7 +34,7 @@ class GrammarsTest {
   }
 
   @Test
-  void deltasGrammarHasNoStatementWithoutOne() {
+  void everyStatementOfDeltasHasAKeywordThatSelectsItsGrammar() {
     ATNState start = DeltaSqlBaseParser._ATN.ruleToStartState[DeltaSqlBaseParser.RULE_statement];
     Transition[] statements = start.transition(0).target.getTransitions();
     IntPredicate plain =
@@ -47,7 +47,7 @@ class GrammarsTest {
   }
 
   @Test
-  void caseCommentsAndVariablesHideNone() {
+  void caseCommentsAndVariablesHideNoKeyword() {
     assertThat(List.of("describe/**/volume v", "DESCRIBE ${kind} v", "create table`a`Clone`b`"))
         .allMatch(sql -> Grammars.neededFor(sql).lakegate());
     assertThat(Grammars.neededFor("CREATE TABLE cyclone (a INT) LOCATION 's3://b'"))

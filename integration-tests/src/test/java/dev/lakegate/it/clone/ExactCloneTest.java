@@ -7,14 +7,17 @@ import dev.lakegate.it.Lake;
 import dev.lakegate.it.LakeTest;
 import dev.lakegate.sandbox.Programs;
 import dev.lakegate.sandbox.Storage;
+import io.delta.tables.DeltaTable;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -47,7 +50,7 @@ class ExactCloneTest extends LakeTest {
           ALTER TABLE @ ADD CONSTRAINT positive CHECK (id > 0);
           """);
 
-  @TempDir java.nio.file.Path folder;
+  @TempDir Path folder;
 
   /** The tables above, and those in the folder that -Dlakegate.corpus names. */
   static Stream<String> sources() {
@@ -69,13 +72,13 @@ class ExactCloneTest extends LakeTest {
     if (SOURCES.containsKey(name)) {
       lake.run(SOURCES.get(name).replace("@", source));
     } else {
-      org.apache.commons.io.FileUtils.copyDirectory(new File(name), files);
+      FileUtils.copyDirectory(new File(name), files);
     }
     Clones.Content content = Clones.Content.of(lake, source);
     lake.run("CREATE TABLE $s.managed DEEP CLONE " + source);
     local.run("CREATE TABLE $s.external DEEP CLONE " + source + " LOCATION '$url/t'");
     String independentlyRead = readWithDeltalake(files.getPath());
-    org.apache.commons.io.FileUtils.deleteDirectory(files);
+    FileUtils.deleteDirectory(files);
 
     content.assertHeldBy(lake, "$s.managed", true);
     content.assertHeldBy(local, "$s.external", false);
@@ -109,17 +112,17 @@ class ExactCloneTest extends LakeTest {
   @Test
   void generatedAndIdentityColumnsConstraintsAndTransactionIdsGoOnWorking() {
     Lake lake = Lake.on(Storage.LOCAL);
-    io.delta.tables.DeltaTable.create(lake.spark())
+    DeltaTable.create(lake.spark())
         .location(lake.path("$url/source").toString())
         .addColumn(
-            io.delta.tables.DeltaTable.columnBuilder(lake.spark(), "key")
+            DeltaTable.columnBuilder(lake.spark(), "key")
                 .dataType("BIGINT")
                 .generatedAlwaysAsIdentity()
                 .build())
         .addColumn("n", "BIGINT")
         .property("delta.enableRowTracking", "true")
         .addColumn(
-            io.delta.tables.DeltaTable.columnBuilder(lake.spark(), "twice")
+            DeltaTable.columnBuilder(lake.spark(), "twice")
                 .dataType("BIGINT")
                 .generatedAlwaysAs("n * 2")
                 .build())

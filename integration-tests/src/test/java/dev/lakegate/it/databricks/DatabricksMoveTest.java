@@ -7,6 +7,7 @@ import dev.lakegate.it.Lake;
 import dev.lakegate.it.LakeTest;
 import dev.lakegate.sandbox.Storage;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DatabricksMoveTest extends LakeTest {
   @Test
-  void thePlanBlocksTheMoveAndOffersCloneAndRegrant(@TempDir java.nio.file.Path folder)
+  void thePlanBlocksTheMoveAndOffersCloneAndRegrant(@TempDir Path folder)
       throws IOException {
     String root = "file://" + folder;
     try (FakeWorkspace workspace = new FakeWorkspace()) {

@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -205,9 +206,9 @@ class DatabricksTest extends LakeTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"s3cr3t", "s3cr3t\r\n", "\uFEFFs3cr3t\n"})
-  void aSecretIsGivenByReference(String content, @TempDir java.nio.file.Path folder)
+  void aSecretIsGivenByReference(String content, @TempDir Path folder)
       throws IOException {
-    java.nio.file.Path file = Files.writeString(folder.resolve("secret"), content);
+    Path file = Files.writeString(folder.resolve("secret"), content);
     workspace.answer("POST " + API + "storage-credentials", Map.of("name", "c"));
     String create =
         "CREATE STORAGE CREDENTIAL c TYPE AZURE_SERVICE_PRINCIPAL OPTIONS (directory_id = 'd', application_id = 'a', client_secret = %s)";

@@ -8,6 +8,7 @@ import dev.lakegate.it.Rest;
 import dev.lakegate.sandbox.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
@@ -71,7 +72,7 @@ class LocationsTest extends LakeTest {
   }
 
   @Test
-  void aRotatedKeyKeepsItsRole(@TempDir java.nio.file.Path folder) throws IOException {
+  void aRotatedKeyKeepsItsRole(@TempDir Path folder) throws IOException {
     Lake lake = Lake.on(Storage.LOCAL);
     String key =
         "TYPE S3_COMPATIBLE_ACCESS_KEY OPTIONS (secret_access_key = FILE '"
@@ -88,32 +89,6 @@ class LocationsTest extends LakeTest {
                 .path("s3_compatible_access_key")
                 .toString())
         .contains("\"new\"", "role/lake");
-  }
-
-  @Test
-  void aNameMayHoldTheWordOverlap() {
-    Lake lake = Lake.on(Storage.LOCAL);
-    lake.run(
-        "CREATE SCHEMA $c.overlaps;\nDROP TABLE IF EXISTS $c.overlaps.location_overlap;\nCREATE TABLE $c.overlaps.location_overlap (id INT)");
-    assertThat(lake.rows("SHOW TABLES IN $c.overlaps")).hasSize(1);
-  }
-
-  @Test
-  void revokingAllPrivilegesLeavesNone() {
-    Lake lake = Lake.on(Storage.LOCAL);
-    lake.asUser();
-    lake.run(
-        "GRANT BROWSE, CREATE MODEL VERSION, SELECT ON CATALOG $c TO $user;\nREVOKE ALL PRIVILEGES ON CATALOG $c FROM $user");
-    assertThat(lake.rows("SHOW GRANTS ON CATALOG $c")).isEmpty();
-  }
-
-  @Test
-  void manageWithoutUseOfTheSchemaDoesNotPassForSeeingAllGrants() {
-    Lake lake = Lake.on(Storage.LOCAL);
-    Lake user = lake.asUser();
-    lake.run(
-        "CREATE VOLUME $s.v;\nGRANT MANAGE ON VOLUME $s.v TO $user;\nGRANT READ VOLUME ON VOLUME $s.v TO `analyst@example.com`");
-    user.refused("SHOW GRANTS ON VOLUME $s.v").containsAnyOf("PARTIAL_GRANTS", "PERMISSION_DENIED");
   }
 
   @Test

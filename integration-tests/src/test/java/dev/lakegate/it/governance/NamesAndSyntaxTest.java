@@ -44,6 +44,14 @@ class NamesAndSyntaxTest extends LakeTest {
   }
 
   @Test
+  void aNameMayHoldTheWordOverlap() {
+    Lake lake = Lake.on(Storage.LOCAL);
+    lake.run(
+        "CREATE SCHEMA $c.overlaps;\nDROP TABLE IF EXISTS $c.overlaps.location_overlap;\nCREATE TABLE $c.overlaps.location_overlap (id INT)");
+    assertThat(lake.rows("SHOW TABLES IN $c.overlaps")).hasSize(1);
+  }
+
+  @Test
   void newKeywordsStayUsableAsNames() {
     Lake lake = Lake.on(Storage.LOCAL);
     lake.run(

@@ -14,6 +14,7 @@ import dev.lakegate.sandbox.Storage;
 import dev.lakegate.sandbox.Traffic;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -34,13 +35,8 @@ class CopyIntoTest extends LakeTest {
     lake.write("$url/in/year=2027/b.csv", "price\n1.5\n");
     lake.run(
         "CREATE TABLE $s.t (price DECIMAL(10,3), year INT);\nCREATE TABLE $s.coarse (price DECIMAL(10,2))");
-    String load = "COPY INTO $s.t FROM '$url/in' FILEFORMAT = CSV";
     lake.run(
-        load
-            + " PATTERN = 'year=2026/*.csv';\n"
-            + load
-            + " FILES = ('./year=2027/b.csv');\n"
-            + load);
+        LOAD + " PATTERN = 'year=2026/*.csv';\n" + LOAD + " FILES = ('./year=2027/b.csv');\n" + LOAD);
     assertThat(lake.rows("SELECT price, year FROM $s.t"))
         .containsExactly("1.500,2027", "7.255,2026");
     lake.refused("COPY INTO $s.coarse FROM (SELECT price FROM '$url/in') FILEFORMAT = CSV")
@@ -180,8 +176,8 @@ class CopyIntoTest extends LakeTest {
   @Test
   void aTableIsCreatedFromMoreFilesThanAreLookedAt() throws IOException {
     Lake lake = Lake.on(Storage.LOCAL);
-    java.nio.file.Path folder =
-        Files.createDirectories(java.nio.file.Path.of(lake.path("$url/in").toUri().getPath()));
+    Path folder =
+        Files.createDirectories(Path.of(lake.path("$url/in").toUri().getPath()));
     for (int id = 1; id <= 10_001; id++) {
       Files.writeString(folder.resolve(id + ".csv"), "id\n" + id + "\n");
     }

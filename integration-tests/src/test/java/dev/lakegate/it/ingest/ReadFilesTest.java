@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -176,7 +177,7 @@ class ReadFilesTest extends LakeTest {
         new RandomAccessFile(lake.path("$url/huge.csv").toUri().getPath(), "rw")) {
       file.setLength(10L << 30);
     }
-    Files.deleteIfExists(java.nio.file.Path.of(lake.path("$url/.huge.csv.crc").toUri().getPath()));
+    Files.deleteIfExists(Path.of(lake.path("$url/.huge.csv.crc").toUri().getPath()));
     long before = localBytesRead();
     assertThat(lake.rows("SELECT * FROM read_files('$url/huge.csv') LIMIT 50"))
         .hasSize(50)

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Moves look through every catalog and location, so their tests have a sandbox to themselves. */
 abstract class MoveTest {
-  // A list of stores that no other test asks for.
+  // Extensions with equal settings share a sandbox, so the stores are in another order than usual.
   @RegisterExtension
   static final LakegateExtension MOVES =
       LakegateExtension.create().withStorage(Storage.LOCAL, Storage.AZURE, Storage.S3);

@@ -9,10 +9,12 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -99,6 +101,16 @@ class WholeLakeTest extends MoveTest {
     assertThat(lake.rows("SHOW STORAGE MOVES")).singleElement().asString().contains("FINALIZED");
   }
 
+  @Test
+  void aCloneIntoAMovedTableGoesOnSyncing() {
+    MovingLake lake = MovingLake.between(sandbox(), Storage.LOCAL, Storage.LOCAL);
+    lake.run(
+        "CREATE TABLE $s.t AS SELECT 1 AS id;\nCREATE TABLE $s.backup DEEP CLONE $s.t LOCATION '$url/backup'");
+    lake.move("");
+    lake.run("INSERT INTO $s.t VALUES (2);\nCREATE TABLE $s.backup DEEP CLONE $s.t");
+    assertThat(lake.rows("SELECT * FROM $s.backup")).containsExactly("1", "2");
+  }
+
   private static List<String> history(MovingLake lake, String table) {
     return lake.old().collect("DESCRIBE HISTORY " + table).stream()
         .map(
@@ -123,7 +135,7 @@ class WholeLakeTest extends MoveTest {
             .option("checkpointLocation", lake.expand("$vol/files/checkpoint"))
             .trigger(Trigger.AvailableNow())
             .foreachBatch(
-                (org.apache.spark.api.java.function.VoidFunction2<Dataset<Row>, Long>)
+                (VoidFunction2<Dataset<Row>, Long>)
                     (batch, id) -> counts.add(batch.collectAsList().get(0).getLong(0)))
             .start();
     query.awaitTermination();

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 
 /** The example project, built in a Maven repository that starts with Lakegate's artifacts alone. */
@@ -35,7 +36,7 @@ class ExampleProjectTest extends ShippedTest {
   @Test
   void itsOwnTestsPass() throws Exception {
     Path project = folder.resolve("project");
-    org.apache.commons.io.FileUtils.copyDirectory(
+    FileUtils.copyDirectory(
         projectRoot().resolve("examples/tested-job").toFile(),
         project.toFile(),
         file -> !file.getName().equals("target"));

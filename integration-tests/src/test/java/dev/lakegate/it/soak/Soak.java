@@ -9,6 +9,7 @@ import dev.lakegate.sandbox.Service;
 import dev.lakegate.sandbox.Traffic;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -34,7 +36,7 @@ import org.junit.jupiter.api.Test;
  */
 class Soak extends LakeTest {
   private static final Duration LENGTH = Duration.ofMinutes(Long.getLong("lakegate.minutes", 60));
-  private static final java.nio.file.Path LOG = java.nio.file.Path.of("target/spark-fork1.log");
+  private static final Path LOG = Path.of("target/spark-fork1.log");
   private static final int SAMPLES = 20;
   private static final double CHANCE_OF_EACH_FAULT = 0.003;
   private static final long OUTAGE_EVERY_SECONDS = 90;
@@ -180,7 +182,7 @@ class Soak extends LakeTest {
     } catch (Exception e) {
       assertThat(
               SECRET
-                  .matcher(org.apache.commons.lang3.exception.ExceptionUtils.getStackTrace(e))
+                  .matcher(ExceptionUtils.getStackTrace(e))
                   .find())
           .as("a secret is in an error of " + name)
           .isFalse();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakegate.it.Lake;
 import dev.lakegate.it.LakeTest;
-import dev.lakegate.it.SparkSubmit;
+import dev.lakegate.it.StockSpark;
 import dev.lakegate.sandbox.Sandbox;
 import dev.lakegate.sandbox.Storage;
 import java.io.IOException;
@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The shaded jar, given to a stock spark-submit with two executor JVMs. */
@@ -35,7 +36,7 @@ class ExecutorsTest extends LakeTest {
   /** The catalog's tokens and MinIO's session tokens are all JSON web tokens. */
   private static final String ANY_TOKEN = "eyJ[\\w-]{10,}\\.eyJ";
 
-  @TempDir(cleanup = org.junit.jupiter.api.io.CleanupMode.ON_SUCCESS)
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   java.nio.file.Path folder;
 
   @Test
@@ -75,9 +76,9 @@ class ExecutorsTest extends LakeTest {
     assertThat(written.keySet())
         .as("the driver's output, an event log, and two logs of each executor")
         .hasSizeGreaterThanOrEqualTo(6);
-    for (Path commit : lake.raw().files(lake.expand("$url"))) {
-      try (InputStream in = lake.raw().fs().open(commit)) {
-        written.put(commit.toString(), new String(in.readAllBytes(), UTF_8));
+    for (Path stored : lake.raw().files(lake.expand("$url"))) {
+      try (InputStream in = lake.raw().fs().open(stored)) {
+        written.put(stored.toString(), new String(in.readAllBytes(), UTF_8));
       }
     }
     Pattern secrets =
@@ -111,15 +112,21 @@ class ExecutorsTest extends LakeTest {
     conf.put("spark.sql.shuffle.partitions", "2");
     conf.put("spark.databricks.delta.snapshotPartitions", "2");
 
-    return SparkSubmit.run(
-        folder,
-        "local-cluster[2,1,1024]",
-        conf,
-        "long_job.py",
-        lake.expand("$s"),
-        lake.expand("$vol"),
-        lake.expand("$url"),
-        Lake.on(Storage.AZURE).expand("$url"),
-        Long.toString(JOB_SECONDS));
+    return new StockSpark(folder)
+        .start(
+            "output",
+            "spark-submit",
+            StockSpark.withS3(conf),
+            "--master",
+            "local-cluster[2,1,1024]",
+            "--jars",
+            StockSpark.lakegateJar() + "," + StockSpark.deltaJars(),
+            projectRoot() + "/integration-tests/src/test/resources/long_job.py",
+            lake.expand("$s"),
+            lake.expand("$vol"),
+            lake.expand("$url"),
+            Lake.on(Storage.AZURE).expand("$url"),
+            Long.toString(JOB_SECONDS))
+        .expect(0);
   }
 }

@@ -22,10 +22,12 @@ import org.apache.hadoop.fs.FileSystemContractBaseTest;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.junit.Test;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** One contract for every store: Hadoop's own suite, and what Spark needs of FileContext. */
 class FileSystemContractTest extends LakeTest {
@@ -60,7 +62,7 @@ class FileSystemContractTest extends LakeTest {
               return Stream.of(FileSystemContractBaseTest.class.getMethods())
                   .filter(
                       test ->
-                          test.isAnnotationPresent(org.junit.Test.class)
+                          test.isAnnotationPresent(Test.class)
                               && !test.getName().matches(LEFT_OUT))
                   .filter(
                       test -> storage == Storage.AZURE || !test.getName().matches(ONLY_ON_AZURE))
@@ -77,7 +79,7 @@ class FileSystemContractTest extends LakeTest {
   }
 
   private static void run(Method test, Lake lake, String root) {
-    org.junit.platform.commons.support.ReflectionSupport.invokeMethod(
+    ReflectionSupport.invokeMethod(
         test, new Contract(lake, root + test.getName()));
   }
 

@@ -11,15 +11,18 @@ import dev.lakegate.sandbox.Service;
 import dev.lakegate.sandbox.Storage;
 import dev.lakegate.sandbox.Traffic;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileContext;
+import org.apache.hadoop.fs.Options;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 class PathAccessTest extends LakeTest {
@@ -73,7 +76,7 @@ class PathAccessTest extends LakeTest {
   }
 
   @Test
-  void aReadOnlyLocationRefusesWritesBeforeAByteIsSent() {
+  void aUserWhoMayOnlyReadIsRefusedBeforeAByteIsSent() {
     Lake admin = Lake.on(Storage.S3);
     Lake user = admin.asUser();
     admin.run("GRANT READ FILES ON EXTERNAL LOCATION $c TO $user");
@@ -95,7 +98,7 @@ class PathAccessTest extends LakeTest {
         .contains("NO_PARENT_EXTERNAL_LOCATION_FOR_PATH", "spark.lakegate.passthrough");
     lake.refused("INSERT OVERWRITE DIRECTORY '/Volumes/mistyped/s/v/x' USING csv SELECT 1")
         .contains("NO_SUCH_CATALOG_EXCEPTION");
-    assertThat(java.nio.file.Path.of("/Volumes/mistyped")).doesNotExist();
+    assertThat(Path.of("/Volumes/mistyped")).doesNotExist();
   }
 
   @Test
@@ -131,7 +134,7 @@ class PathAccessTest extends LakeTest {
                     .rename(
                         lake.path("$vol/a/x"),
                         lake.path("$vol/b/x"),
-                        org.apache.hadoop.fs.Options.Rename.OVERWRITE))
+                        Options.Rename.OVERWRITE))
         .contains("COPY FILES");
     assertThat(lake.read("$vol/b/x")).isEqualTo("also kept");
   }
@@ -179,7 +182,7 @@ class PathAccessTest extends LakeTest {
     try (S3Client s3 =
         S3Client.builder()
             .endpointOverride(sandbox().endpoint(Service.S3))
-            .region(software.amazon.awssdk.regions.Region.US_EAST_1)
+            .region(Region.US_EAST_1)
             .forcePathStyle(true)
             .credentialsProvider(
                 () ->

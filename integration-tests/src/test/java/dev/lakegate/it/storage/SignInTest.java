@@ -8,7 +8,9 @@ import dev.lakegate.sandbox.Sandbox;
 import dev.lakegate.sandbox.Storage;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,8 +25,8 @@ class SignInTest extends LakeTest {
   void eachMistakeNamesItsCauseAndTheWayOut() throws IOException {
     Lake lake = Lake.on(Storage.LOCAL);
     int closedPort;
-    try (java.net.ServerSocket socket =
-        new java.net.ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+    try (ServerSocket socket =
+        new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       closedPort = socket.getLocalPort();
     }
     lake.with("spark.lakegate.uri", "http://127.0.0.1:" + closedPort)
@@ -48,9 +50,9 @@ class SignInTest extends LakeTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"%s", "%s\r\n", "\uFEFF %s \n\n"})
-  void aTokenFileIsReadAgainWhenItChanges(String saved, @TempDir java.nio.file.Path folder)
+  void aTokenFileIsReadAgainWhenItChanges(String saved, @TempDir Path folder)
       throws IOException {
-    java.nio.file.Path file = folder.resolve("token");
+    Path file = folder.resolve("token");
     Lake lake = Lake.on(Storage.LOCAL).with("spark.lakegate.tokenFile", file.toString());
     lake.spark().conf().unset("spark.lakegate.token");
     lake.refused(QUERY).contains(file.toString());

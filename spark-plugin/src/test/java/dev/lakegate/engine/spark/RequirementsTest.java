@@ -3,11 +3,13 @@ package dev.lakegate.engine.spark;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.delta.tables.DeltaTable;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +61,7 @@ class RequirementsTest {
   @Test
   void anotherVersionOfDeltaIsNamed() throws IOException {
     Path older = Files.copy(deltaJar(), folder.resolve("delta.jar"));
-    try (java.nio.file.FileSystem jar = FileSystems.newFileSystem(older)) {
+    try (FileSystem jar = FileSystems.newFileSystem(older)) {
       Path versioned = jar.getPath("io/delta/package$.class");
       Files.writeString(
           versioned,
@@ -81,7 +83,7 @@ class RequirementsTest {
   }
 
   private static Path deltaJar() {
-    return jarOf(io.delta.tables.DeltaTable.class);
+    return jarOf(DeltaTable.class);
   }
 
   private static Path scalaJar() {

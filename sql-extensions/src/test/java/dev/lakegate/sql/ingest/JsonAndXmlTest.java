@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -205,7 +206,7 @@ class JsonAndXmlTest {
   }
 
   @Test
-  void xmlEntitiesAreNeverResolved(@TempDir java.nio.file.Path folder) throws IOException {
+  void xmlEntitiesAreNeverResolved(@TempDir Path folder) throws IOException {
     URI outside = Files.writeString(folder.resolve("outside"), "private").toUri();
     for (String row : List.of("<a><b>&e;</b></a>", "<a b=\"x&e;\"/>")) {
       for (String doctype : List.of("[<!ENTITY e SYSTEM \"%s\">]", "SYSTEM \"%s\"")) {

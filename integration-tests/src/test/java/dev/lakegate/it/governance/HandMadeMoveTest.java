@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The steps of a hand-made move from one account to another, on every store. */
-class CutOverTest extends LakeTest {
+class HandMadeMoveTest extends LakeTest {
   @ParameterizedTest
   @EnumSource
   void cloneSwapNamesAndRetireTheOldLocation(Storage storage) throws IOException {
