@@ -107,6 +107,19 @@
         <version>${hadoop.version}</version>
       </dependency>
       <dependency>
+        <groupId>com.google.cloud.bigdataoss</groupId>
+        <artifactId>gcs-connector</artifactId>
+        <version>4.0.4</version>
+        <classifier>shaded</classifier>
+        <!-- The shaded jar holds them already. -->
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
@@ -164,6 +177,10 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -321,7 +338,7 @@
             <artifactId>maven-source-plugin</artifactId>
             <version>3.3.1</version>
             <configuration>
-              <!-- One of them has a target folder, whose absolute path would be stored. -->
+              <!-- The console's launcher resource has an absolute target path, which would be stored. -->
               <excludeResources>true</excludeResources>
             </configuration>
             <executions>

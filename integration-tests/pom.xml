@@ -13,6 +13,18 @@
   <artifactId>lakegate-integration-tests</artifactId>
   <name>Lakegate integration tests</name>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <test.heap>4g</test.heap>
+    <!-- One test keeps little more than one core busy. -->
+    <test.forks>2</test.forks>
+    <!-- Tests run each path a few times, where the optimizing compiler costs more than it gives. -->
+    <!-- Their many sessions share generated code; the spark-submit tests keep Spark's defaults. -->
+    <!-- Kryo refuses more than Java's serializer does, and many clusters are set to it. -->
+    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC -Dspark.serializer=org.apache.spark.serializer.KryoSerializer -Dspark.sql.artifact.isolation.enabled=false -Dspark.sql.codegen.cache.maxEntries=2000</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lakegate</groupId>
@@ -60,15 +72,8 @@
     <dependency>
       <groupId>com.google.cloud.bigdataoss</groupId>
       <artifactId>gcs-connector</artifactId>
-      <version>4.0.4</version>
       <classifier>shaded</classifier>
       <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <!-- Hadoop's file system contract, which is written for JUnit 4. -->
     <dependency>
@@ -121,18 +126,6 @@
     </plugins>
   </build>
 
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
-    <test.heap>4g</test.heap>
-    <!-- One test keeps little more than one core busy. -->
-    <test.forks>2</test.forks>
-    <!-- Tests run each path a few times, where the optimizing compiler costs more than it gives. -->
-    <!-- Their many sessions share generated code; the spark-submit tests keep Spark's defaults. -->
-    <!-- Kryo refuses more than Java's serializer does, and many clusters are set to it. -->
-    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC -Dspark.serializer=org.apache.spark.serializer.KryoSerializer -Dspark.sql.artifact.isolation.enabled=false -Dspark.sql.codegen.cache.maxEntries=2000</test.jit>
-  </properties>
-
   <profiles>
     <profile>
       <id>benchmark</id>
@@ -145,7 +138,6 @@
           <!-- Brings the console's rows into the table and the plot, if only its benchmark ran. -->
           <plugin>
             <artifactId>maven-antrun-plugin</artifactId>
-            <version>3.1.0</version>
             <executions>
               <execution>
                 <phase>verify</phase>

@@ -1,4 +1,5 @@
 // The statements that Spark and Delta lack. Whatever does not match here goes to their parsers.
+// Each needs a keyword that Grammars looks for, or this parser never sees it.
 grammar LakegateSql;
 
 options { caseInsensitive = true; }
@@ -94,7 +95,7 @@ profile
     | 'PROFILE' schema name
     ;
 
-// Spark parses this too.
+// Spark parses the condition. Only where it ends matters here.
 condition : ~';'+ ;
 
 asOf
