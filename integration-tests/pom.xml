@@ -22,7 +22,7 @@
     <!-- Tests run each path a few times, where the optimizing compiler costs more than it gives. -->
     <!-- Their many sessions share generated code; the spark-submit tests keep Spark's defaults. -->
     <!-- Kryo refuses more than Java's serializer does, and many clusters are set to it. -->
-    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC -Dspark.serializer=org.apache.spark.serializer.KryoSerializer -Dspark.sql.artifact.isolation.enabled=false -Dspark.sql.codegen.cache.maxEntries=2000</test.jit>
+    <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC -Dspark.serializer=org.apache.spark.serializer.KryoSerializer -Dspark.sql.artifact.isolation.enabled=false -Dspark.sql.codegen.cache.maxEntries=2000</test.jvm.options>
   </properties>
 
   <dependencies>
@@ -109,7 +109,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx${test.heap} ${test.jit} ${spark.jvm.options}</argLine>
+          <argLine>-Xmx${test.heap} ${test.jvm.options} ${spark.jvm.options}</argLine>
           <forkCount>${test.forks}</forkCount>
           <systemPropertyVariables>
             <lakegate.fork>fork${surefire.forkNumber}</lakegate.fork>
@@ -130,7 +130,7 @@
     <profile>
       <id>benchmark</id>
       <properties>
-        <test.jit>-XX:ReservedCodeCacheSize=400m</test.jit>
+        <test.jvm.options>-XX:ReservedCodeCacheSize=400m</test.jvm.options>
         <test.forks>1</test.forks>
       </properties>
       <build>
@@ -159,7 +159,7 @@
     <profile>
       <id>soak</id>
       <properties>
-        <test.jit>-XX:ReservedCodeCacheSize=400m</test.jit>
+        <test.jvm.options>-XX:ReservedCodeCacheSize=400m</test.jvm.options>
         <test.forks>1</test.forks>
         <test>Soak</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>

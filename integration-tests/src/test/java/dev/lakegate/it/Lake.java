@@ -23,7 +23,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.assertj.core.api.AbstractStringAssert;
-import org.assertj.core.api.ThrowableAssert;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /**
  * One test's own corner of a sandbox, seen by one user: an external location, and a catalog with
@@ -169,8 +169,7 @@ public final class Lake {
     return failure(() -> collect(statement)).as(statement);
   }
 
-  public static AbstractStringAssert<?> failure(
-      ThrowableAssert.ThrowingCallable work) {
+  public static AbstractStringAssert<?> failure(ThrowingCallable work) {
     Throwable thrown = catchThrowable(work);
     assertThat(thrown).as("the failure").isNotNull();
     return assertThat(

@@ -22,7 +22,6 @@ import org.apache.hadoop.fs.FileSystemContractBaseTest;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
-import org.junit.Test;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,7 +61,7 @@ class FileSystemContractTest extends LakeTest {
               return Stream.of(FileSystemContractBaseTest.class.getMethods())
                   .filter(
                       test ->
-                          test.isAnnotationPresent(Test.class)
+                          test.isAnnotationPresent(org.junit.Test.class)
                               && !test.getName().matches(LEFT_OUT))
                   .filter(
                       test -> storage == Storage.AZURE || !test.getName().matches(ONLY_ON_AZURE))
