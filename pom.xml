@@ -111,7 +111,7 @@
         <artifactId>gcs-connector</artifactId>
         <version>4.0.4</version>
         <classifier>shaded</classifier>
-        <!-- The shaded jar holds them already. -->
+        <!-- The shaded jar holds its own dependencies. -->
         <exclusions>
           <exclusion>
             <groupId>*</groupId>

@@ -8,7 +8,7 @@ public record Need(Securable on, List<String> privileges) {
     return new Need(on, List.of(privileges));
   }
 
-  /** What owners may do. MANAGE gives the same rights, and unlike ownership can be granted. */
+  /** For a request that takes ownership or MANAGE. A denial names the one that can be granted. */
   public static Need ownership(Securable on) {
     return of(on, "MANAGE");
   }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Moves look through every catalog and location, so their tests have a sandbox to themselves. */
 abstract class MoveTest {
-  // Extensions with equal settings share a sandbox, so the stores are in another order than usual.
+  // Tests with the same list of stores share a sandbox, so this is LakeTest's in another order.
   @RegisterExtension
   static final LakegateExtension MOVES =
       LakegateExtension.create().withStorage(Storage.LOCAL, Storage.AZURE, Storage.S3);
