@@ -100,6 +100,8 @@ class CopyIntoTest extends LakeTest {
           "{\"commitInfo\":{\"operation\":\"OPTIMIZE\"}}\n");
     }
     DeltaLog.clearCache();
+    assertThat(copy(lake, LOAD)).isEqualTo("0,0,0,2");
+    assertThat(lake.row(latest).<String>getAs("operation")).isEqualTo("COPY INTO");
     lake.write("$url/in/c.csv", "id\n3\n");
     assertThat(copy(lake, LOAD)).isEqualTo("1,0,1,2");
     assertThat(copy(lake, LOAD)).isEqualTo("0,0,0,3");
@@ -322,6 +324,9 @@ class CopyIntoTest extends LakeTest {
         "$url/in/a.csv",
         "id,note\n" + "1,a\n".repeat(200) + "2,\"" + "3,b\n".repeat(10_000) + "\"\n");
     lake.refused("SELECT max(id) FROM read_files('$url/in')").contains("a.csv");
+    String some = "SELECT max(id) FROM (SELECT id FROM read_files('$url/in') %s LIMIT 150)";
+    assertThat(lake.rows(some.formatted(""))).containsExactly("1");
+    lake.refused(some.formatted("WHERE id > 0")).contains("a.csv");
     assertThat(copy(lake, LOAD)).isEqualTo("201,0,1,0");
 
     // The second task fails at once on what it takes for a row, while the first has much to read.

@@ -104,6 +104,11 @@ public final class LoadTarget {
     return load.history(name);
   }
 
+  /** For a load that has read the {@link #history} and found no new file. */
+  public void settleHistory() {
+    load.settle();
+  }
+
   /** Fails as {@link #append} would, on a type or a constraint, and writes nothing. */
   public void check(Dataset<Row> rows) {
     ConstraintCheck.run(session, transaction, merged(rows.schema()), rows);

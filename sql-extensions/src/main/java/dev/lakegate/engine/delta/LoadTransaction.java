@@ -29,12 +29,17 @@ import scala.Option;
 final class LoadTransaction {
   private static final long CANCELLED = -1;
 
+  private static final int MOST_COMMITS_TO_SEARCH_AGAIN = 100;
+
   private final Session session;
   private final DeltaTableV2 table;
   private final OptimisticTransaction transaction;
 
   /** The versions that entries of the history must get, because a RESTORE has outdated them. */
   private final Map<String, Long> corrections = new HashMap<>();
+
+  /** Whether the history took more finding than later loads can be asked to repeat. */
+  private boolean unsettled;
 
   LoadTransaction(Session session, DeltaTableV2 table) {
     this.session = session;
@@ -83,8 +88,19 @@ final class LoadTransaction {
       return;
     }
     loadedEntries();
+    commitHistoryAlone(LoadOperation.CORRECTION);
+  }
+
+  /** Ends the search of later loads here, while the log still has what this one read. */
+  void settle() {
+    if (unsettled) {
+      commitHistoryAlone(LoadOperation.LOAD);
+    }
+  }
+
+  private void commitHistoryAlone(String operation) {
     try {
-      commit(List.of(), List.of(), new LoadOperation(LoadOperation.CORRECTION, Option.empty()));
+      commit(List.of(), List.of(), new LoadOperation(operation, Option.empty()));
     } catch (DeltaConcurrentModificationException e) {
       LoggerFactory.getLogger(LoadTransaction.class)
           .debug("Left the corrections to a load of {}", table.name(), e);
@@ -93,9 +109,11 @@ final class LoadTransaction {
 
   private Set<String> loadedEntries() {
     Set<String> recorded = entriesOf(transaction.snapshot());
-    Snapshot basis =
-        new RestoredLoads(session, table.catalogTable(), table.name())
-            .basis(transaction.snapshot());
+    RestoredLoads restores = new RestoredLoads(session, table.catalogTable(), table.name());
+    Snapshot basis = restores.basis(transaction.snapshot());
+    unsettled =
+        basis.version() != transaction.readVersion()
+            || restores.commitsSearched() > MOST_COMMITS_TO_SEARCH_AGAIN;
     if (basis.version() == transaction.readVersion()) {
       return recorded;
     }

@@ -52,6 +52,7 @@ public final class RestoredLoads {
   private final Session session;
   private final Option<CatalogTable> table;
   private final String name;
+  private long commitsSearched;
 
   RestoredLoads(Session session, Option<CatalogTable> table, String name) {
     this.name = name;
@@ -100,6 +101,7 @@ public final class RestoredLoads {
               .toList();
       for (Logged commit :
           Parallel.map(versions, count, version -> session.run(() -> read(snapshot, version)))) {
+        commitsSearched++;
         if (commit.operation().equals("RESTORE")) {
           return basis(
               restored(snapshot.deltaLog(), commit.info().orElseThrow(), commit.version()));
@@ -111,6 +113,10 @@ public final class RestoredLoads {
       next -= count;
     }
     return snapshot;
+  }
+
+  long commitsSearched() {
+    return commitsSearched;
   }
 
   private static Logged read(Snapshot snapshot, long version) {

@@ -171,6 +171,7 @@ public final class CopyInto {
   private Row load() {
     Pending pending = pending();
     if (pending.files().isEmpty()) {
+      pending.target().ifPresent(LoadTarget::settleHistory);
       return result(0, 0, 0);
     }
     TargetRows load = rows(pending);
@@ -204,8 +205,12 @@ public final class CopyInto {
     if (pending.files().isEmpty()) {
       return List.of();
     }
-    Dataset<Row> rows = rows(pending).rows();
+    TargetRows load = rows(pending);
+    Dataset<Row> rows = load.rows();
     int limit = request.validatedRows().orElseThrow();
+    if (limit != CopyRequest.ALL_ROWS) {
+      load.source().expectLimit();
+    }
     // In one task, a limit stops the reading too.
     Dataset<Row> checked = limit == CopyRequest.ALL_ROWS ? rows : rows.coalesce(1).limit(limit);
     pending

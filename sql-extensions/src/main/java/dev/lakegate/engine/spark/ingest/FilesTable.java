@@ -1,5 +1,7 @@
 package dev.lakegate.engine.spark.ingest;
 
+import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
+import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import dev.lakegate.engine.spark.Columns;
 import dev.lakegate.engine.spark.Session;
 import dev.lakegate.sql.ingest.Rescue;
@@ -53,6 +55,7 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
   private final Rescue rescue;
   private final CollectionAccumulator<PartReader.Tally> tallies;
   private volatile boolean dividedCsv;
+  private volatile boolean readInPart;
 
   public FilesTable(
       Session session, Configuration conf, Survey survey, List<ColumnPlan> columns, Rescue rescue) {
@@ -75,6 +78,11 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
   /** Whether a scan has divided a CSV file among tasks, trusting that each line starts a row. */
   public boolean hasDividedCsv() {
     return dividedCsv;
+  }
+
+  /** Says that scans will stop early, where Spark cannot tell them. */
+  public void expectLimit() {
+    readInPart = true;
   }
 
   public long rowsRead() {
@@ -141,8 +149,16 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
 
   /** Every column is always read, so that a row's rescued data does not depend on the query. */
   private final class FilesScan
-      implements SupportsPushDownRequiredColumns, SupportsReportStatistics, Batch {
+      implements SupportsPushDownRequiredColumns, SupportsPushDownLimit, SupportsReportStatistics, Batch {
     private boolean withMetadata;
+    private boolean limited = readInPart;
+
+    /** Only a task that reads to its end finds out whether the next one began inside quotes. */
+    @Override
+    public boolean pushLimit(int limit) {
+      limited = true;
+      return false;
+    }
 
     @Override
     public void pruneColumns(StructType required) {
@@ -177,7 +193,8 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
           Part.divide(
               survey,
               session.context().defaultParallelism(),
-              session.spark().sessionState().conf().filesMaxPartitionBytes());
+              session.spark().sessionState().conf().filesMaxPartitionBytes(),
+              limited && survey.format() == SourceFormat.CSV);
       dividedCsv =
           survey.format() == SourceFormat.CSV
               && parts.stream()

@@ -26,7 +26,7 @@ record Part(int index, List<Piece> pieces) implements InputPartition {
       implements Serializable {}
 
   /** Parts of even size, as many as fill whole waves of the cores. */
-  static List<Part> divide(Survey survey, int cores, long maxBytes) {
+  static List<Part> divide(Survey survey, int cores, long maxBytes, boolean wholeFiles) {
     long total = survey.files().stream().mapToLong(Part::cost).sum();
     long waves = 1 + total / cores / maxBytes;
     long size = Math.max(Math.min(MIN_BYTES, maxBytes), total / (waves * cores) + 1);
@@ -35,7 +35,8 @@ record Part(int index, List<Piece> pieces) implements InputPartition {
     long filled = 0;
     for (SourceFile file : survey.files()) {
       boolean whole =
-          file.compression().isPresent()
+          wholeFiles
+              || file.compression().isPresent()
               || survey.format() == SourceFormat.XML
               || survey.format() == SourceFormat.BINARYFILE;
       long count = whole ? 1 : 1 + (file.length() - 1) / size;

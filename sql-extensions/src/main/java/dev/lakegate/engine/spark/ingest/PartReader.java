@@ -1,5 +1,8 @@
 package dev.lakegate.engine.spark.ingest;
 
+import org.apache.spark.TaskContext;
+import dev.lakegate.sql.ingest.SourceFormat;
+import org.apache.spark.TaskContext;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakegate.sql.ingest.LoadErrors;
@@ -43,6 +46,7 @@ final class PartReader implements PartitionReader<InternalRow> {
   private final RowBuilder builder;
 
   private int current = -1;
+  private boolean ended;
   private long rowsRead;
   private Records records = () -> null;
   private Closeable open = () -> {};
@@ -63,6 +67,7 @@ final class PartReader implements PartitionReader<InternalRow> {
       Fields record;
       while ((record = records.next()) == null) {
         if (current + 1 == part.pieces().size()) {
+          ended = true;
           return false;
         }
         closeCurrent();
@@ -106,7 +111,37 @@ final class PartReader implements PartitionReader<InternalRow> {
   @Override
   public void close() throws IOException {
     factory.tallies().add(new Tally(part.index(), rowsRead, builder.rescuedRows()));
-    files.close();
-    closeCurrent();
+    try {
+      checkCut();
+    } finally {
+      files.close();
+      closeCurrent();
+    }
+  }
+
+  /** A LIMIT may stop this task early, while the next takes the rest of a quoted value for rows. */
+  private void checkCut() {
+    int last = part.pieces().size() - 1;
+    Part.Piece piece = part.pieces().get(last);
+    TaskContext task = TaskContext.get();
+    if (factory.spec().format() != SourceFormat.CSV
+        || piece.range().end() == Long.MAX_VALUE
+        || ended
+        || task.isFailed()
+        || task.isInterrupted()) {
+      return;
+    }
+    try {
+      if (current < last) {
+        closeCurrent();
+        current = last;
+        start(piece);
+      }
+      while (records.next() != null) {
+        task.killTaskIfInterrupted();
+      }
+    } catch (Exception e) {
+      throw LoadErrors.reading(piece.file(), factory.spec().options(), e);
+    }
   }
 }

@@ -72,7 +72,7 @@ public record Loaded(String types, List<String> rows) {
     RowBuilder builder =
         new RowBuilder(new RowBuilder.Spec(survey.format(), options, columns, rescue, false));
     List<String> rows = new ArrayList<>();
-    for (Part part : Part.divide(survey, 1, partBytes)) {
+    for (Part part : Part.divide(survey, 1, partBytes, false)) {
       for (Part.Piece piece : part.pieces()) {
         builder.startFile(piece.file(), piece.conventions());
         try (OpenFile source = opener.open(piece.file())) {
