@@ -79,7 +79,7 @@ final class OauthSignIn implements SignIn {
             .POST(
                 HttpRequest.BodyPublishers.ofString("grant_type=client_credentials&scope=all-apis"))
             .build();
-    HttpResponse<String> response = RoundTrip.exchange(request, true);
+    HttpResponse<String> response = RoundTrip.exchange(request, true, "uri and oauth.uri");
     JsonNode reply = Json.read(response.body());
     if (!reply.hasNonNull("access_token")) {
       throw new LakegateException(

@@ -34,8 +34,12 @@ final class RoundTrip {
 
   private RoundTrip() {}
 
-  /** Anything that says "not now" is thrown as an {@link Outage}. */
-  static HttpResponse<String> exchange(HttpRequest request, boolean repeatable) {
+  /**
+   * Anything that says "not now" is thrown as an {@link Outage}.
+   *
+   * @param uriKey the setting that gave the address
+   */
+  static HttpResponse<String> exchange(HttpRequest request, boolean repeatable, String uriKey) {
     String origin = request.uri().getScheme() + "://" + request.uri().getRawAuthority();
     try {
       HttpResponse<String> response = send(request);
@@ -55,8 +59,8 @@ final class RoundTrip {
     } catch (IOException e) {
       boolean neverSent = e instanceof ConnectException || e instanceof HttpConnectTimeoutException;
       throw new Outage(
-          "Cannot reach the catalog at %s (%s). Check spark.lakegate.uri, and that the server is running."
-              .formatted(origin, reason(e)),
+          "Cannot reach the catalog at %s (%s). Check spark.lakegate.%s, and that the server is running."
+              .formatted(origin, reason(e), uriKey),
           e,
           repeatable,
           !neverSent,

@@ -28,6 +28,8 @@ final class GoogleStore implements Store {
   }
 
   private static final class Client extends StoreClient {
+    private static final long MAX_BYTES_IN_MEMORY = 1 << 20;
+
     Client(FileSystem fs) {
       super(fs);
     }
@@ -37,17 +39,18 @@ final class GoogleStore implements Store {
     public Optional<String> put(
         StorageUrl url, Content content, long length, Optional<String> md5, boolean ifAbsent)
         throws IOException {
-      if (!ifAbsent) {
+      // A stream that fails half way would publish its start, so the content is read first.
+      if (!ifAbsent && length > MAX_BYTES_IN_MEMORY) {
         return super.put(url, content, length, md5, false);
       }
       byte[] whole;
       try (InputStream in = content.open()) {
         whole = in.readAllBytes();
       }
-      try (OutputStream out = fs().create(path(url), false)) {
+      try (OutputStream out = fs().create(path(url), !ifAbsent)) {
         out.write(whole);
       } catch (IOException e) {
-        throw fs().exists(path(url)) ? new FileAlreadyExistsException(url.toString()) : e;
+        throw ifAbsent && fs().exists(path(url)) ? new FileAlreadyExistsException(url.toString()) : e;
       }
       return Optional.empty();
     }

@@ -82,10 +82,11 @@ class ExactCloneTest extends LakeTest {
 
     content.assertHeldBy(lake, "$s.managed", true);
     content.assertHeldBy(local, "$s.external", false);
-    System.out.println("Rows that deltalake reads in " + name + ": " + independentlyRead);
-    assertThat(readWithDeltalake(local.location("$s.external")))
-        .isEqualTo(independentlyRead)
-        .isIn(Integer.toString(content.rows().size()), "unsupported");
+    assertThat(readWithDeltalake(local.location("$s.external"))).isEqualTo(independentlyRead);
+    // It cannot read every table that has column mapping.
+    if (!name.contains("mapping")) {
+      assertThat(independentlyRead).isEqualTo(Integer.toString(content.rows().size()));
+    }
     assertThat(lake.row("DESCRIBE HISTORY $s.managed").<String>getAs("operation"))
         .isEqualTo("CLONE");
   }

@@ -1,5 +1,6 @@
 package dev.lakegate.it.tables;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakegate.it.Lake;
@@ -136,5 +137,9 @@ class FileTablesTest extends LakeTest {
     assertThat(user.rows("SELECT * FROM $s.t")).containsExactly("1,a");
     user.refused("INSERT INTO $s.t VALUES (2, 'b')").contains("MODIFY");
     user.refused("TRUNCATE TABLE $s.t").contains("MODIFY");
+    for (String key : List.of("fs.s3a.endpoint", " fs.s3a.endpoint", "FS.s3a.endpoint", "spark.lakegate.uri")) {
+      lake.refused("CREATE TABLE $s.u (id INT) USING csv OPTIONS ('" + key + "' 'x') LOCATION '$url/u'")
+          .contains("cannot hold");
+    }
   }
 }

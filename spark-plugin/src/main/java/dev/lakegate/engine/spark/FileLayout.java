@@ -20,9 +20,9 @@ public record FileLayout(
     Map<String, String> options,
     StructType schema,
     List<String> partitionColumns) {
-  /** Whether a table's property or option is a setting of Hadoop's file systems, such as a key. */
+  /** Whether a table's property or option is a setting of Hadoop's file systems, such as a key. Hadoop trims a setting's name. */
   public static boolean isFileSystemSetting(String key) {
-    return key.matches("(option\\.)?fs\\..*");
+    return key.replaceAll("[\\x00-\\x20]", "").matches("(?is)(option\\.)?(fs|spark\\.lakegate|spark\\.sql\\.catalog)\\..*");
   }
 
   public Map<String, String> allOptions() {

@@ -75,7 +75,7 @@ public final class FileTable
     properties.forEach(
         (key, value) -> {
           if (key.startsWith(TableCatalog.OPTION_PREFIX)
-              && !key.startsWith(TableCatalog.OPTION_PREFIX + "fs.")) {
+              && !FileLayout.isFileSystemSetting(key)) {
             options.put(key.substring(TableCatalog.OPTION_PREFIX.length()), value);
           }
         });
