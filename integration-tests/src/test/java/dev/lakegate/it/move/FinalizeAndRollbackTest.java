@@ -70,7 +70,8 @@ class FinalizeAndRollbackTest extends MoveTest {
   void aVolumeIsKeptWhileKeysToItLastOrItsFilesAreInDoubt() throws IOException {
     MovingLake lake = MovingLake.between(sandbox(), Storage.S3, Storage.S3);
     lake.run("CREATE VOLUME $s.v;\nCREATE EXTERNAL VOLUME $s.e LOCATION '$url/e'");
-    List.of("v/a", "v/b", "e/c").forEach(file -> lake.old().write("$vol/" + file, "text"));
+    lake.run("CREATE VOLUME $s.w;\nCREATE VOLUME $s.x");
+    List.of("v/a", "v/b", "w/d", "e/c").forEach(file -> lake.old().write("$vol/" + file, "text"));
     String settle = "spark.lakegate.move.settleSeconds";
     lake.old().spark().conf().unset(settle);
     lake.move("");
@@ -80,16 +81,55 @@ class FinalizeAndRollbackTest extends MoveTest {
     assertThat(returned.<String>getAs("warning")).contains("ROLLBACK once more");
     assertThat(lake.places().get(lake.expand("$s.v"))).contains("oldlake");
     lake.old().spark().conf().set(settle, "0");
+    lake.run("DROP VOLUME $s.x");
     assertThat(lake.move("ROLLBACK")).isEqualTo("ROLLED_BACK");
 
     lake.move("");
+    // A late file follows a volume that was renamed, and holds up FINALIZE if it was dropped.
+    String retired = "/Volumes/" + lake.parked() + "/s/w";
+    lake.old().write(retired + "/carried", "late");
+    lake.run("ALTER VOLUME $s.w RENAME TO $s.renamed;\n$move");
+    assertThat(lake.old().read("$vol/renamed/carried")).isEqualTo("late");
+    lake.old().write(retired + "/stranded", "late");
+    lake.run("DROP VOLUME $s.renamed;\n$move");
+    lake.refused("$move FINALIZE").contains("(stranded, whose volume was dropped on the other side)");
+    lake.run("DROP VOLUME " + lake.parked() + ".s.w");
+
     lake.old().raw().delete(lake.expand("$url/e"));
     lake.refused("$move FINALIZE").contains("c, deleted", "oldStorageEmptied");
     lake.old().spark().conf().set("spark.lakegate.move.oldStorageEmptied", "true");
     lake.target().raw().delete(lake.places().get(lake.expand("$s.v")) + "/a");
     String drop = "DROP VOLUME " + lake.parked() + ".s.v";
-    lake.refused("$move FINALIZE").contains("The new storage lacks files", "(a)", drop);
+    lake.refused("$move FINALIZE")
+        .contains("The new storage lacks files", "(a)", drop, "ROLLBACK impossible");
     lake.run(drop);
+    assertThat(lake.move("")).isEqualTo("MOVED");
     assertThat(lake.move("FINALIZE")).isEqualTo("FINALIZED");
+  }
+
+  @Test
+  void anOwnerCanRollBackAnotherUsersMove() {
+    MovingLake lake = MovingLake.between(sandbox(), Storage.LOCAL, Storage.LOCAL);
+    Lake owner = lake.old().asUser();
+    owner.spark().conf().set("spark.lakegate.move.settleSeconds", "0");
+    String rights = "GRANT MANAGE, USE CATALOG, USE SCHEMA, READ VOLUME ON CATALOG ";
+    lake.run(rights + "$c TO admin");
+    lake.run(
+        """
+        CREATE VOLUME $s.v;
+        GRANT CREATE SCHEMA, CREATE VOLUME, WRITE VOLUME ON CATALOG $c TO admin;
+        GRANT READ METADATA ON METASTORE TO $user;
+        GRANT READ FILES, WRITE FILES ON EXTERNAL LOCATION %s TO $user;
+        ALTER VOLUME $s.v OWNER TO $user;
+        ALTER SCHEMA $s OWNER TO $user;
+        ALTER CATALOG $c OWNER TO $user;
+        """
+            .formatted(lake.target().name()));
+    List<String> objects = lake.objects();
+    lake.move("");
+    lake.run(rights + lake.parked() + " TO $user");
+    owner.run(lake.expand("$move ROLLBACK"));
+    assertThat(lake.objects()).isEqualTo(objects);
+    lake.assertAllOn("oldlake");
   }
 }

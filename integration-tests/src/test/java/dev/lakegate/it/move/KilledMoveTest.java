@@ -69,6 +69,17 @@ class KilledMoveTest extends MoveTest {
       }
       assertRolledBack();
     }
+    // OPENING is stored though its reply is lost, and the catalog stays in reach.
+    AtomicInteger steps = new AtomicInteger();
+    Traffic store = sandbox().traffic(Service.S3);
+    store.inject(Fault.status(400).when(request -> steps.get() >= 4));
+    store.inject(Fault.lostReply().when(JOURNAL_STEP.and(request -> steps.incrementAndGet() == 4)));
+    lake.refused("$move").contains("MOVE_INCOMPLETE");
+    store.clearFaults();
+    endLease();
+    assertThat(lake.move("")).isEqualTo("MOVED");
+    assertThat(lake.objects()).containsAll(objects);
+    assertRolledBack();
     // The external table has been dropped, and its definition and grants are in the journal alone.
     assertThat(
             killed(
@@ -88,22 +99,11 @@ class KilledMoveTest extends MoveTest {
 
   @Test
   void whatIsGrantedOrRevokedOnTheNewSideAfterAKillStaysSo() throws IOException {
-    List<String> tables = List.of("$s.managed", "$c_ext.raw.external");
     // The catalog's OPENED, then the external table's.
     for (int step : List.of(5, 8)) {
       for (String form : step == 5 ? List.of("ROLLBACK") : List.of("ROLLBACK", "")) {
         assertThat(killed("", JOURNAL_STEP, step, false)).isTrue();
-        tables.forEach(
-            table -> lake.run("GRANT MODIFY ON TABLE " + table + " TO `engineer@example.com`"));
-        lake.run("REVOKE MODIFY ON TABLE $c_ext.raw.external FROM `analyst@example.com`");
-        lake.move(form);
-        for (String table : tables) {
-          assertThat(lake.rows("SHOW GRANTS ON TABLE " + table).toString())
-              .contains("engineer@example.com,MODIFY", "analyst@example.com,SELECT")
-              .doesNotContain("analyst@example.com,MODIFY");
-          lake.run("REVOKE MODIFY ON TABLE " + table + " FROM `engineer@example.com`");
-        }
-        lake.run("GRANT MODIFY ON TABLE $c_ext.raw.external TO `analyst@example.com`");
+        assertChangedGrantsOutlast(form);
         assertRolledBack();
       }
     }
@@ -112,6 +112,9 @@ class KilledMoveTest extends MoveTest {
     lake.move("");
     assertThat(lake.rows("SHOW GRANTS ON TABLE " + lake.parked() + ".s.managed").toString())
         .doesNotContain("analyst@example.com");
+    // RETURNING has arrived, and the new side is still in use.
+    assertThat(killed("ROLLBACK", JOURNAL_STEP, 2, true)).isTrue();
+    assertChangedGrantsOutlast("ROLLBACK");
     assertRolledBack();
 
     assertThat(killed("", JOURNAL_STEP, 8, false)).isTrue();
@@ -121,6 +124,22 @@ class KilledMoveTest extends MoveTest {
         .doesNotContain("analyst@example.com");
     lake.run(warning.substring(warning.indexOf("GRANT ")));
     assertRolledBack();
+  }
+
+  /** Changes some grants, runs a form of the move, and changes them back. */
+  private void assertChangedGrantsOutlast(String form) {
+    List<String> tables = List.of("$s.managed", "$c_ext.raw.external");
+    tables.forEach(
+        table -> lake.run("GRANT MODIFY ON TABLE " + table + " TO `engineer@example.com`"));
+    lake.run("REVOKE MODIFY ON TABLE $c_ext.raw.external FROM `analyst@example.com`");
+    lake.move(form);
+    for (String table : tables) {
+      assertThat(lake.rows("SHOW GRANTS ON TABLE " + table).toString())
+          .contains("engineer@example.com,MODIFY", "analyst@example.com,SELECT")
+          .doesNotContain("analyst@example.com,MODIFY");
+      lake.run("REVOKE MODIFY ON TABLE " + table + " FROM `engineer@example.com`");
+    }
+    lake.run("GRANT MODIFY ON TABLE $c_ext.raw.external TO `analyst@example.com`");
   }
 
   private void assertRolledBack() {

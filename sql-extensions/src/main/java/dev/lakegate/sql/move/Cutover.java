@@ -45,7 +45,11 @@ final class Cutover {
       changes = swap(planned);
     } catch (Exception e) {
       try {
-        if (move.state().switched().stream().noneMatch(unit -> unit.key().equals(planned.key()))) {
+        // An OPENING that seemed to fail may be in the store. This finds it, or takes its number.
+        if (isAt(planned, Step.CLOSING)) {
+          journal.append(Step.WORKING);
+        }
+        if (!isAt(planned, Step.OPENING, Step.OPENED)) {
           Custody.take(move, planned, Side.NEW);
         }
       } catch (RuntimeException second) {
@@ -57,6 +61,10 @@ final class Cutover {
       Custody.take(move, planned, Side.NEW);
     }
     return changes;
+  }
+
+  private boolean isAt(Unit planned, Step... steps) {
+    return move.state().units(steps).stream().anyMatch(unit -> unit.key().equals(planned.key()));
   }
 
   private List<String> swap(Unit planned) {

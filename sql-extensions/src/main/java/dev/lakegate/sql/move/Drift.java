@@ -65,7 +65,7 @@ final class Drift {
 
   private Optional<String> written(Member member, Side side, ObjectName name) {
     if (!member.kind().isDelta()) {
-      return Optional.of(new LateFiles(move, member, side).names())
+      return Optional.of(new LateFiles(move, unit, member, side).names())
           .filter(names -> !names.isEmpty())
           .map(names -> "has changed files (" + Texts.listed(names) + ")");
     }

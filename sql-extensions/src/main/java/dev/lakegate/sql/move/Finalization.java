@@ -43,8 +43,9 @@ final class Finalization {
     if (state.phase() == Step.MOVED) {
       requireSettled();
       requireNoLateWrites();
-      requireCopies();
       requireNothingLeft();
+      // Last, as its way out cannot be undone.
+      requireCopies();
       move.journal().append(Step.FINALIZING);
     }
     for (Unit unit : state.switched()) {
@@ -119,7 +120,7 @@ final class Finalization {
       ObjectName old = move.parked(unit, Side.OLD, volume).name();
       throw new LakegateException(
           ErrorClass.MOVE_WOULD_LOSE_WRITES,
-          "The new storage lacks files of %s (%s). Copy them back from /Volumes/%s, or if they were deleted on purpose, run DROP VOLUME %s."
+          "The new storage lacks files of %s (%s). Copy them back from /Volumes/%s, or if they were deleted on purpose, run DROP VOLUME %s, which makes ROLLBACK impossible."
               .formatted(
                   volume, Texts.listed(List.copyOf(missing)), String.join("/", old.parts()), old));
     }

@@ -32,18 +32,31 @@ final class LateFiles {
   private final Queue<String> conflicts = new ConcurrentLinkedQueue<>();
   private final Queue<String> deleted = new ConcurrentLinkedQueue<>();
 
-  LateFiles(Move move, Member member, Side side) {
+  LateFiles(Move move, Unit unit, Member member, Side side) {
     this.move = move;
     this.member = member;
     this.side = side;
     this.manifest = Manifest.read(move, member);
     this.here = move.folder(member, side);
     this.there = move.folder(member, side.other());
+    if (move.isDroppedVolume(unit, side, member)) {
+      return;
+    }
     Map<String, FileTree.Entry> ours = Contents.list(move, member, side);
     // Only the user can tell storage that was cleared out from a late TRUNCATE.
     if (ours.isEmpty()
         && side == Side.OLD
         && Boolean.parseBoolean(move.session().setting(EMPTIED_SETTING))) {
+      return;
+    }
+    if (move.isDroppedVolume(unit, side.other(), member)) {
+      // Whoever dropped it has not seen these, and there is nowhere to carry them.
+      ours.forEach(
+          (name, file) -> {
+            if (!Stamp.of(file).equals(copyOf(name).on(side))) {
+              conflicts.add(name + ", whose volume was dropped on the other side");
+            }
+          });
       return;
     }
     Map<String, FileTree.Entry> theirs = Contents.list(move, member, side.other());
@@ -55,8 +68,12 @@ final class LateFiles {
         name -> judge(name, ours.get(name), Stamp.of(theirs.get(name))));
   }
 
+  private Copy copyOf(String name) {
+    return manifest.files().getOrDefault(name, new Copy(Stamp.ABSENT, Stamp.ABSENT, false));
+  }
+
   private void judge(String name, FileTree.@Nullable Entry file, Stamp other) {
-    Copy copy = manifest.files().getOrDefault(name, new Copy(Stamp.ABSENT, Stamp.ABSENT, false));
+    Copy copy = copyOf(name);
     boolean otherUnchanged = other.equals(copy.on(side.other()));
     if (file == null) {
       if (otherUnchanged) {
@@ -117,9 +134,11 @@ final class LateFiles {
   }
 
   static void carryAll(Move move, List<Unit> units, Side from) {
-    Parallel.forEach(
-        unfenced(units).iterator(),
-        Unit.WIDTH,
-        member -> new LateFiles(move, member, from).carry());
+    for (Unit unit : units) {
+      Parallel.forEach(
+          unfenced(List.of(unit)).iterator(),
+          Unit.WIDTH,
+          member -> new LateFiles(move, unit, member, from).carry());
+    }
   }
 }

@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** What every part of one statement works with: the session, the two ends and the journal. */
@@ -35,6 +36,7 @@ final class Move implements AutoCloseable {
   private final int leaseSeconds;
   private final Settling settling;
   private final Set<String> warnings = new ConcurrentSkipListSet<>();
+  private @Nullable Set<String> catalogIds;
 
   Move(Session session, Ends ends) {
     this.session = session;
@@ -139,6 +141,25 @@ final class Move implements AutoCloseable {
         .findExactly(parked(unit, side, member))
         .filter(found -> member.matches(found, side))
         .isPresent();
+  }
+
+  /**
+   * Whether this is a managed volume of which one side was dropped, and not just renamed. The
+   * catalog refuses the path of such a volume until it has purged the files.
+   */
+  boolean isDroppedVolume(Unit unit, Side side, Member member) {
+    return member.kind() == Kind.MANAGED_VOLUME
+        && !isParked(unit, side, member)
+        && client().findExactly(member.securable()).filter(at -> member.matches(at, side)).isEmpty()
+        && !catalogIds().contains(member.id(side));
+  }
+
+  private synchronized Set<String> catalogIds() {
+    if (catalogIds == null) {
+      Pointers.requireFullView(this);
+      catalogIds = Survey.all(client()).stream().map(SecurableInfo::id).collect(Collectors.toSet());
+    }
+    return catalogIds;
   }
 
   /** A member's files, by id or URL, so that they stay in reach while names change. */

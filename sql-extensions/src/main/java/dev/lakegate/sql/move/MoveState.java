@@ -72,7 +72,8 @@ final class MoveState {
       }
       case SYNCED -> phase = units.isEmpty() ? Step.SYNCED : phase;
       case RETURNING -> {
-        beforeReturning = phase;
+        // An entry whose reply was lost is written twice.
+        beforeReturning = phase == Step.RETURNING ? beforeReturning : phase;
         phase = Step.RETURNING;
       }
       case STAYING -> phase = beforeReturning;

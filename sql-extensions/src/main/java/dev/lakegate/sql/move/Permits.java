@@ -10,6 +10,7 @@ import dev.lakegate.catalog.SecurableInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -71,6 +72,13 @@ record Permits(@Nullable String owner, Map<String, List<String>> grants) {
 
   /** Makes on an object the changes that lead from {@code before} to these. */
   void applyOver(Permits before, CatalogClient client, Securable object) {
+    // The caller may lose the right to grant with a grant or with the ownership, so takes the
+    // ownership first and gives it away last.
+    Optional<String> newOwner = Optional.ofNullable(owner).filter(to -> !to.equals(before.owner));
+    boolean taken = newOwner.equals(client.currentUser());
+    if (taken) {
+      newOwner.ifPresent(to -> client.update(object, Map.of("owner", to)));
+    }
     Set<String> principals = new TreeSet<>(grants.keySet());
     principals.addAll(before.grants.keySet());
     client
@@ -84,9 +92,8 @@ record Permits(@Nullable String owner, Map<String, List<String>> grants) {
                             principal, without(before, principal), before.without(this, principal)))
                 .filter(change -> !change.add().isEmpty() || !change.remove().isEmpty())
                 .toList());
-    // Last, as it may end the caller's right to grant.
-    if (owner != null && !owner.equals(before.owner)) {
-      client.update(object, Map.of("owner", owner));
+    if (!taken) {
+      newOwner.ifPresent(to -> client.update(object, Map.of("owner", to)));
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.lakegate.sql.move;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lakegate.access.Connection;
 import dev.lakegate.catalog.CatalogClient;
 import dev.lakegate.catalog.Securable;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Gives the names back to the old side, unless that would lose a write to the new one. */
@@ -44,7 +43,9 @@ final class Rollback {
     }
     move.resume();
     state.units(Step.CLOSING).forEach(unit -> Cutover.reopen(move, unit));
-    if (!state.returning() && !state.switched().isEmpty()) {
+    if (state.returning()) {
+      recordLatestPermits();
+    } else if (!state.switched().isEmpty()) {
       requireOriginals();
       // Users have had the new side of these, and what they changed there counts.
       state.units(Step.OPENING).stream()
@@ -108,6 +109,15 @@ final class Rollback {
       Drift drift = new Drift(move, unit);
       List<String> changed = drift.objects(Side.NEW, state.units(Step.OPENED).contains(unit));
       writes.addAll(changed);
+      // A run that was killed checked the originals, but that may be long ago.
+      writes.addAll(
+          Parallel.findAll(
+              unit.where(member -> member.kind() == Kind.MANAGED_VOLUME),
+              Unit.WIDTH,
+              volume ->
+                  move.isDroppedVolume(unit, Side.OLD, volume)
+                      ? Optional.of(volume + " was dropped on the old side")
+                      : Optional.<String>empty()));
       writes.addAll(
           drift.writes(
               Side.NEW,
@@ -149,6 +159,23 @@ final class Rollback {
     }
   }
 
+  /** A run that was killed may have left the new side in use. */
+  private void recordLatestPermits() {
+    // From RESTORING on, a twin is parked and may have lost its grants to the mover's custody.
+    List<Unit> known =
+        state.switched().stream()
+            .filter(
+                unit ->
+                    state.phase() == Step.RETURNING
+                        || (state.phase() == Step.RESTORING && !unit.rebuilt()))
+            .toList();
+    List<Unit> latest = known.stream().map(this::withPermitsOfNewSide).toList();
+    if (!latest.equals(known)) {
+      // Not RETURNING again: its time names the fences that may have been made.
+      journal.append(Step.WORKING, Detail.of(latest));
+    }
+  }
+
   /** Grants and owners that changed after the cutover go back with the names. */
   private Unit withPermitsOfNewSide(Unit unit) {
     boolean opened = state.units(Step.OPENED).contains(unit);
@@ -158,29 +185,21 @@ final class Rollback {
     Map<Securable, SecurableInfo> now = new Switch(move, unit).objects(Side.NEW);
     return unit.map(
         member -> {
-          Optional<Permits> found =
-              Optional.ofNullable(now.get(member.securable()))
-                  .map(info -> Permits.read(client, info));
+          SecurableInfo info = now.get(member.securable());
+          // The move has unregistered it, or a user has, which the check in the pause finds.
+          if (info == null) {
+            return member;
+          }
+          Permits found = Permits.read(client, info);
           return member.with(
-              opened
-                  ? found.orElseThrow(member.securable()::missing)
-                  : found
-                      .map(permits -> member.permits().resumed(permits, move, member.securable()))
-                      .orElse(member.permits()));
+              opened ? found : member.permits().resumed(found, move, member.securable()));
         });
   }
 
   private void closeNewSide() {
     for (Unit unit : state.switched()) {
       if (unit.rebuilt() && state.units(Step.OPENED).contains(unit)) {
-        Map<Securable, SecurableInfo> parked = new Switch(move, unit).objects(Side.OLD);
-        Parallel.forEach(
-            unit.where(member -> parked.containsKey(member.securable())).iterator(),
-            Unit.WIDTH,
-            member -> {
-              SecurableInfo old = requireNonNull(parked.get(member.securable()));
-              member.permits().applyOver(Permits.read(client, old), client, old.securable());
-            });
+        endCustody(unit);
       }
     }
     for (Unit unit : state.switched()) {
@@ -196,6 +215,20 @@ final class Rollback {
       refuse(writes);
     }
     journal.append(Step.RESTORING);
+  }
+
+  private void endCustody(Unit unit) {
+    Map<Securable, SecurableInfo> parked = new Switch(move, unit).objects(Side.OLD);
+    Consumer<Member> restore =
+        member -> {
+          SecurableInfo old = parked.get(member.securable());
+          if (old != null) {
+            member.permits().applyOver(Permits.read(client, old), client, old.securable());
+          }
+        };
+    // The caller's rights to the rest come from the container, so those must not be in flux.
+    restore.accept(unit.root());
+    Parallel.forEach(unit.members().stream().skip(1).iterator(), Unit.WIDTH, restore::accept);
   }
 
   /** A fence that loses to a writer shows as a write in the check that follows. */

@@ -4,7 +4,7 @@ package dev.lakegate.sql.move;
 enum Step {
   /** A new move has begun. */
   STARTED,
-  /** A mover is alive. Nothing has changed. */
+  /** A mover is alive. No step was taken, but a rollback may have read newer permits. */
   WORKING,
   /** The catalog has set storage aside for managed tables. */
   STAGED,

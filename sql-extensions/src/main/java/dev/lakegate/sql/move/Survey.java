@@ -19,7 +19,7 @@ final class Survey {
   private Survey() {}
 
   /** Every catalog, schema, table, view and volume, containers first. */
-  private static List<SecurableInfo> all(CatalogClient client) {
+  static List<SecurableInfo> all(CatalogClient client) {
     Inventory inventory = new Inventory(client);
     List<SecurableInfo> catalogs = inventory.catalogs();
     List<SecurableInfo> schemas = inventory.children(SecurableType.SCHEMA, catalogs);
