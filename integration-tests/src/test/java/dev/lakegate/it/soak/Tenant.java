@@ -25,6 +25,7 @@ final class Tenant {
   private final String backup;
   private final Ledger managed = new Ledger();
   private final Ledger external = new Ledger();
+  private final Ledger plain = new Ledger();
 
   Tenant() {
     Lake admin = Lake.on(Storage.S3);
@@ -36,6 +37,7 @@ final class Tenant {
         CREATE TABLE $s.managed (batch BIGINT, n BIGINT);
         CREATE TABLE $s.external (batch BIGINT, n BIGINT) LOCATION '$url/external';
         CREATE TABLE $s.sink (batch BIGINT, n BIGINT);
+        CREATE TABLE $s.plain (batch BIGINT, n BIGINT) USING parquet LOCATION '$url/plain';
         CREATE VOLUME $s.v;
         """);
     admin.run(GRANT.formatted(admin.user()));
@@ -51,6 +53,11 @@ final class Tenant {
         "read, external", () -> external.check(lake, "$s.external"),
         "optimize", () -> lake.run("OPTIMIZE $s.managed;\nOPTIMIZE $s.external;\nOPTIMIZE $s.sink"),
         "file", this::writeReadAndDeleteAFile,
+        "Parquet table",
+            () -> {
+              plain.append(lake, "$s.plain");
+              plain.check(lake, "$s.plain");
+            },
         "stream", this::stream,
         "clone", this::cloneToAzure,
         "refusal", () -> beRefusedBy(neighbour.lake));
