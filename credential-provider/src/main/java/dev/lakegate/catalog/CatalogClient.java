@@ -84,7 +84,8 @@ public final class CatalogClient {
   public SecurableInfo get(Securable securable) {
     return named(
         securable,
-        stored -> info(stored.type(), send(Call.get(dialect.path(stored)), stored, Need.toSee(stored))));
+        stored ->
+            info(stored.type(), send(Call.get(dialect.path(stored)), stored, Need.toSee(stored))));
   }
 
   public Optional<SecurableInfo> find(Securable securable) {

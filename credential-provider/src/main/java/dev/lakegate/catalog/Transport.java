@@ -112,7 +112,8 @@ final class Transport {
                     ? HttpRequest.BodyPublishers.noBody()
                     : HttpRequest.BodyPublishers.ofString(Json.write(body)));
     signIn.token().ifPresent(token -> request.header("Authorization", bearer(token)));
-    HttpResponse<String> response = RoundTrip.exchange(request.build(), call.repeatable(), ConnectionSettings.URI_KEY);
+    HttpResponse<String> response =
+        RoundTrip.exchange(request.build(), call.repeatable(), ConnectionSettings.URI_KEY);
     hasAnswered = true;
     Instant serverTime =
         response.headers().firstValue("Date").flatMap(RoundTrip::httpDate).orElseGet(Instant::now);

@@ -89,10 +89,7 @@ public record Folder(StorageUrl url, Configuration conf) {
   }
 
   public boolean sameBytes(String name, Folder other) {
-    return read(
-        name,
-        ours ->
-            other.read(name, theirs -> IOUtils.contentEquals(ours, theirs)));
+    return read(name, ours -> other.read(name, theirs -> IOUtils.contentEquals(ours, theirs)));
   }
 
   public void put(String name, StoreClient.Content content, long length) {

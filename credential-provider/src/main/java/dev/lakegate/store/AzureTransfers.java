@@ -78,11 +78,7 @@ final class AzureTransfers extends StoreClient {
                         .request("PUT", url, "")
                         .addHeader("x-ms-blob-type", "BlockBlob")
                         .setEntity(Http.body(body.get(), length));
-                md5.ifPresent(
-                    hex ->
-                        request.addHeader(
-                            "Content-MD5",
-                            Http.contentMd5(hex)));
+                md5.ifPresent(hex -> request.addHeader("Content-MD5", Http.contentMd5(hex)));
                 return ifAbsent ? request.addHeader("If-None-Match", "*") : request;
               });
       return md5(stored, "Content-MD5");

@@ -50,7 +50,9 @@ final class GoogleStore implements Store {
       try (OutputStream out = fs().create(path(url), !ifAbsent)) {
         out.write(whole);
       } catch (IOException e) {
-        throw ifAbsent && fs().exists(path(url)) ? new FileAlreadyExistsException(url.toString()) : e;
+        throw ifAbsent && fs().exists(path(url))
+            ? new FileAlreadyExistsException(url.toString())
+            : e;
       }
       return Optional.empty();
     }

@@ -85,8 +85,7 @@ final class Http {
     return new InputStreamEntity(content, length) {
       @Override
       public void writeTo(OutputStream out) throws IOException {
-        IOUtils.copyLarge(
-            content, out, new byte[(int) Math.min(length + 1, BUFFER_BYTES)]);
+        IOUtils.copyLarge(content, out, new byte[(int) Math.min(length + 1, BUFFER_BYTES)]);
       }
     };
   }

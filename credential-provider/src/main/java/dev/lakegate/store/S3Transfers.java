@@ -126,8 +126,7 @@ final class S3Transfers extends StoreClient {
   public Optional<String> put(
       StorageUrl url, Content content, long length, Optional<String> md5, boolean ifAbsent)
       throws IOException {
-    Optional<String> base64Md5 =
-        md5.map(Http::contentMd5);
+    Optional<String> base64Md5 = md5.map(Http::contentMd5);
     Optional<HttpHeaders> quick =
         ifAbsent
             ? Optional.empty()

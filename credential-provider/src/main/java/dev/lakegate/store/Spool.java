@@ -6,7 +6,9 @@ import java.io.OutputStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.output.DeferredFileOutputStream;
 
-/** Content that is gathered before it is uploaded: in memory, or past a limit in a temporary file. */
+/**
+ * Content that is gathered before it is uploaded: in memory, or past a limit in a temporary file.
+ */
 public final class Spool implements StoreClient.Content, AutoCloseable {
   private final DeferredFileOutputStream bytes;
 

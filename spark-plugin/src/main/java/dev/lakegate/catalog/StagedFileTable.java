@@ -125,7 +125,10 @@ final class StagedFileTable implements StagedTable, SupportsWrite {
             // A DataFrame writer's options, such as a CSV header, are needed again to read the
             // files.
             Map<String, String> options = new HashMap<>(write.options().asCaseSensitiveMap());
-            options.keySet().removeIf(key -> key.matches("(?i)path|__.*") || FileLayout.isFileSystemSetting(key));
+            options
+                .keySet()
+                .removeIf(
+                    key -> key.matches("(?i)path|__.*") || FileLayout.isFileSystemSetting(key));
             options.putAll(layout.options());
             layout =
                 new FileLayout(

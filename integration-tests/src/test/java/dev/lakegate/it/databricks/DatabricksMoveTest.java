@@ -16,8 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DatabricksMoveTest extends LakeTest {
   @Test
-  void thePlanBlocksTheMoveAndOffersCloneAndRegrant(@TempDir Path folder)
-      throws IOException {
+  void thePlanBlocksTheMoveAndOffersCloneAndRegrant(@TempDir Path folder) throws IOException {
     String root = "file://" + folder;
     try (FakeWorkspace workspace = new FakeWorkspace()) {
       Lake lake = Lake.bare(sandbox(), Storage.LOCAL, "oldlake");

@@ -206,8 +206,7 @@ class DatabricksTest extends LakeTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"s3cr3t", "s3cr3t\r\n", "\uFEFFs3cr3t\n"})
-  void aSecretIsGivenByReference(String content, @TempDir Path folder)
-      throws IOException {
+  void aSecretIsGivenByReference(String content, @TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("secret"), content);
     workspace.answer("POST " + API + "storage-credentials", Map.of("name", "c"));
     String create =

@@ -36,7 +36,11 @@ class CopyIntoTest extends LakeTest {
     lake.run(
         "CREATE TABLE $s.t (price DECIMAL(10,3), year INT);\nCREATE TABLE $s.coarse (price DECIMAL(10,2))");
     lake.run(
-        LOAD + " PATTERN = 'year=2026/*.csv';\n" + LOAD + " FILES = ('./year=2027/b.csv');\n" + LOAD);
+        LOAD
+            + " PATTERN = 'year=2026/*.csv';\n"
+            + LOAD
+            + " FILES = ('./year=2027/b.csv');\n"
+            + LOAD);
     assertThat(lake.rows("SELECT price, year FROM $s.t"))
         .containsExactly("1.500,2027", "7.255,2026");
     lake.refused("COPY INTO $s.coarse FROM (SELECT price FROM '$url/in') FILEFORMAT = CSV")
@@ -178,8 +182,7 @@ class CopyIntoTest extends LakeTest {
   @Test
   void aTableIsCreatedFromMoreFilesThanAreLookedAt() throws IOException {
     Lake lake = Lake.on(Storage.LOCAL);
-    Path folder =
-        Files.createDirectories(Path.of(lake.path("$url/in").toUri().getPath()));
+    Path folder = Files.createDirectories(Path.of(lake.path("$url/in").toUri().getPath()));
     for (int id = 1; id <= 10_001; id++) {
       Files.writeString(folder.resolve(id + ".csv"), "id\n" + id + "\n");
     }

@@ -92,7 +92,8 @@ class FinalizeAndRollbackTest extends MoveTest {
     assertThat(lake.old().read("$vol/renamed/carried")).isEqualTo("late");
     lake.old().write(retired + "/stranded", "late");
     lake.run("DROP VOLUME $s.renamed;\n$move");
-    lake.refused("$move FINALIZE").contains("(stranded, whose volume was dropped on the other side)");
+    lake.refused("$move FINALIZE")
+        .contains("(stranded, whose volume was dropped on the other side)");
     lake.run("DROP VOLUME " + lake.parked() + ".s.w");
 
     lake.old().raw().delete(lake.expand("$url/e"));

@@ -180,10 +180,7 @@ class Soak extends LakeTest {
       operation.run();
       return true;
     } catch (Exception e) {
-      assertThat(
-              SECRET
-                  .matcher(ExceptionUtils.getStackTrace(e))
-                  .find())
+      assertThat(SECRET.matcher(ExceptionUtils.getStackTrace(e)).find())
           .as("a secret is in an error of " + name)
           .isFalse();
       System.out.printf("%s failed: %.400s%n", name, e);

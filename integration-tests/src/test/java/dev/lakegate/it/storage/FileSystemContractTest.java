@@ -78,8 +78,7 @@ class FileSystemContractTest extends LakeTest {
   }
 
   private static void run(Method test, Lake lake, String root) {
-    ReflectionSupport.invokeMethod(
-        test, new Contract(lake, root + test.getName()));
+    ReflectionSupport.invokeMethod(test, new Contract(lake, root + test.getName()));
   }
 
   @ParameterizedTest

@@ -131,10 +131,7 @@ class PathAccessTest extends LakeTest {
     Lake.failure(
             () ->
                 FileContext.getFileContext(lake.hadoopConf())
-                    .rename(
-                        lake.path("$vol/a/x"),
-                        lake.path("$vol/b/x"),
-                        Options.Rename.OVERWRITE))
+                    .rename(lake.path("$vol/a/x"), lake.path("$vol/b/x"), Options.Rename.OVERWRITE))
         .contains("COPY FILES");
     assertThat(lake.read("$vol/b/x")).isEqualTo("also kept");
   }

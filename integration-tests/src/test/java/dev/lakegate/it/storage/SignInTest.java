@@ -25,8 +25,7 @@ class SignInTest extends LakeTest {
   void eachMistakeNamesItsCauseAndTheWayOut() throws IOException {
     Lake lake = Lake.on(Storage.LOCAL);
     int closedPort;
-    try (ServerSocket socket =
-        new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       closedPort = socket.getLocalPort();
     }
     lake.with("spark.lakegate.uri", "http://127.0.0.1:" + closedPort)
@@ -50,8 +49,7 @@ class SignInTest extends LakeTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"%s", "%s\r\n", "\uFEFF %s \n\n"})
-  void aTokenFileIsReadAgainWhenItChanges(String saved, @TempDir Path folder)
-      throws IOException {
+  void aTokenFileIsReadAgainWhenItChanges(String saved, @TempDir Path folder) throws IOException {
     Path file = folder.resolve("token");
     Lake lake = Lake.on(Storage.LOCAL).with("spark.lakegate.tokenFile", file.toString());
     lake.spark().conf().unset("spark.lakegate.token");

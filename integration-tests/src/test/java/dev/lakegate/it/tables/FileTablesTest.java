@@ -1,12 +1,12 @@
 package dev.lakegate.it.tables;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakegate.it.Lake;
 import dev.lakegate.it.LakeTest;
 import dev.lakegate.sandbox.Sandbox;
 import dev.lakegate.sandbox.Storage;
+import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -137,8 +137,10 @@ class FileTablesTest extends LakeTest {
     assertThat(user.rows("SELECT * FROM $s.t")).containsExactly("1,a");
     user.refused("INSERT INTO $s.t VALUES (2, 'b')").contains("MODIFY");
     user.refused("TRUNCATE TABLE $s.t").contains("MODIFY");
-    for (String key : List.of("fs.s3a.endpoint", " fs.s3a.endpoint", "FS.s3a.endpoint", "spark.lakegate.uri")) {
-      lake.refused("CREATE TABLE $s.u (id INT) USING csv OPTIONS ('" + key + "' 'x') LOCATION '$url/u'")
+    for (String key :
+        List.of("fs.s3a.endpoint", " fs.s3a.endpoint", "FS.s3a.endpoint", "spark.lakegate.uri")) {
+      lake.refused(
+              "CREATE TABLE $s.u (id INT) USING csv OPTIONS ('" + key + "' 'x') LOCATION '$url/u'")
           .contains("cannot hold");
     }
   }

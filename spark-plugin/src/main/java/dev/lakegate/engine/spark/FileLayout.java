@@ -20,9 +20,13 @@ public record FileLayout(
     Map<String, String> options,
     StructType schema,
     List<String> partitionColumns) {
-  /** Whether a table's property or option is a setting of Hadoop's file systems, such as a key. Hadoop trims a setting's name. */
+  /**
+   * Whether a table's property or option is a setting of Hadoop's file systems, such as a key.
+   * Hadoop trims a setting's name.
+   */
   public static boolean isFileSystemSetting(String key) {
-    return key.replaceAll("[\\x00-\\x20]", "").matches("(?is)(option\\.)?(fs|spark\\.lakegate|spark\\.sql\\.catalog)\\..*");
+    return key.replaceAll("[\\x00-\\x20]", "")
+        .matches("(?is)(option\\.)?(fs|spark\\.lakegate|spark\\.sql\\.catalog)\\..*");
   }
 
   public Map<String, String> allOptions() {

@@ -74,8 +74,7 @@ public final class FileTable
     Map<String, String> options = new HashMap<>();
     properties.forEach(
         (key, value) -> {
-          if (key.startsWith(TableCatalog.OPTION_PREFIX)
-              && !FileLayout.isFileSystemSetting(key)) {
+          if (key.startsWith(TableCatalog.OPTION_PREFIX) && !FileLayout.isFileSystemSetting(key)) {
             options.put(key.substring(TableCatalog.OPTION_PREFIX.length()), value);
           }
         });

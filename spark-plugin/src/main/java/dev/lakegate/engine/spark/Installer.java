@@ -68,7 +68,8 @@ public final class Installer {
     SparkConf conf = spark.conf();
     Configuration hadoop = spark.hadoopConfiguration();
     List<String> keys = Stream.of(conf.getAll()).map(Tuple2::_1).toList();
-    Predicate<String> isOwnCatalog = key -> CatalogSettings.CATALOG_CLASS.equals(conf.get(key, null));
+    Predicate<String> isOwnCatalog =
+        key -> CatalogSettings.CATALOG_CLASS.equals(conf.get(key, null));
     ConnectionSettings.secretKeys(keys, isOwnCatalog)
         .forEach(key -> conf.set(key, Secrets.conceal(conf.get(key))));
     // Code that takes the context's Hadoop settings, not a session's, signs in with these.
@@ -107,6 +108,8 @@ public final class Installer {
           .warn("The catalogs could not be listed at start-up: {}", e.toString());
     }
     names.forEach(
-        name -> conf.setIfMissing(CatalogSettings.CATALOG_PREFIX + name, CatalogSettings.CATALOG_CLASS));
+        name ->
+            conf.setIfMissing(
+                CatalogSettings.CATALOG_PREFIX + name, CatalogSettings.CATALOG_CLASS));
   }
 }

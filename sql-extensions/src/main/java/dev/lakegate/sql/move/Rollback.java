@@ -228,7 +228,7 @@ final class Rollback {
         };
     // The caller's rights to the rest come from the container, so those must not be in flux.
     restore.accept(unit.root());
-    Parallel.forEach(unit.members().stream().skip(1).iterator(), Unit.WIDTH, restore::accept);
+    Parallel.forEach(unit.members().stream().skip(1).iterator(), Unit.WIDTH, restore);
   }
 
   /** A fence that loses to a writer shows as a write in the check that follows. */

@@ -1,7 +1,5 @@
 package dev.lakegate.engine.spark.ingest;
 
-import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
-import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import dev.lakegate.engine.spark.Columns;
 import dev.lakegate.engine.spark.Session;
 import dev.lakegate.sql.ingest.Rescue;
@@ -30,6 +28,7 @@ import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.read.Statistics;
+import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
@@ -149,7 +148,10 @@ public final class FilesTable implements SupportsRead, SupportsMetadataColumns {
 
   /** Every column is always read, so that a row's rescued data does not depend on the query. */
   private final class FilesScan
-      implements SupportsPushDownRequiredColumns, SupportsPushDownLimit, SupportsReportStatistics, Batch {
+      implements SupportsPushDownRequiredColumns,
+          SupportsPushDownLimit,
+          SupportsReportStatistics,
+          Batch {
     private boolean withMetadata;
     private boolean limited = readInPart;
 

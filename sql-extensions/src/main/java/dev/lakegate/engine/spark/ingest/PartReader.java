@@ -1,11 +1,9 @@
 package dev.lakegate.engine.spark.ingest;
 
-import org.apache.spark.TaskContext;
-import dev.lakegate.sql.ingest.SourceFormat;
-import org.apache.spark.TaskContext;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakegate.sql.ingest.LoadErrors;
+import dev.lakegate.sql.ingest.SourceFormat;
 import dev.lakegate.sql.ingest.SourceOpener;
 import dev.lakegate.sql.ingest.text.OpenFile;
 import dev.lakegate.sql.ingest.text.Records;
@@ -14,6 +12,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Map;
+import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
