@@ -306,6 +306,14 @@
         <assembly.skipAssembly>true</assembly.skipAssembly>
       </properties>
     </profile>
+    <!-- Runs the soak in place of the tests. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test>Soak</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
     <!-- Adds sources, javadoc and a list of third-party licences to each artifact. -->
     <profile>
       <id>release</id>

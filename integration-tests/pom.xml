@@ -161,8 +161,6 @@
       <properties>
         <test.jvm.options>-XX:ReservedCodeCacheSize=400m</test.jvm.options>
         <test.forks>1</test.forks>
-        <test>Soak</test>
-        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
     </profile>
   </profiles>
