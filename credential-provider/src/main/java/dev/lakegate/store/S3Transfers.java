@@ -256,7 +256,8 @@ final class S3Transfers extends StoreClient {
   public FSDataOutputStream createUnique(StorageUrl url, boolean overwrite) throws IOException {
     FSDataOutputStreamBuilder<?, ?> file = fs().createFile(path(url));
     file.opt(Constants.FS_S3A_CREATE_PERFORMANCE, true);
-    return file.overwrite(overwrite).recursive().build();
+    // A conditional write would refuse its own repeat after a lost reply.
+    return file.overwrite(true).recursive().build();
   }
 
   /** S3A's rename takes ten requests, but copies a large file in parallel parts. */

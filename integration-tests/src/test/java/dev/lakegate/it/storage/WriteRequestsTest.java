@@ -33,7 +33,19 @@ class WriteRequestsTest extends LakeTest {
         .filteredOn(request -> request.path().matches(".*(\\.parquet|1\\.crc).*"))
         .extracting(Traffic.Request::method)
         .containsExactly("PUT", "PUT", "PUT");
-    assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("0", "1", "1");
+    try (Traffic.Injection lost =
+        sandbox()
+            .traffic(Service.S3)
+            .inject(
+                Fault.lostReply()
+                    .when(
+                        request ->
+                            request.method().equals("PUT") && request.path().endsWith(".parquet"))
+                    .times(1))) {
+      lake.run("INSERT INTO $s.t VALUES (2)");
+      assertThat(lost.hits()).isOne();
+    }
+    assertThat(lake.rows("SELECT * FROM $s.t")).containsExactly("0", "1", "1", "2");
   }
 
   @Test
