@@ -302,12 +302,18 @@ public final class RoutingFileSystem extends FileSystem {
     return call(
         path,
         Access.WRITE,
-        // Delta asks for this folder before every commit, and S3 needs none.
-        route ->
-            (route.writeOnce()
-                    && route.client().isFlat()
-                    && path.getName().equals("_staged_commits"))
-                || route.fs().mkdirs(route.path(), permission));
+        route -> isNeedless(route) || route.fs().mkdirs(route.path(), permission));
+  }
+
+  /**
+   * Delta asks for this folder before every commit, and S3 needs none. In an external table it lets
+   * Delta know the files of a failed CREATE for its own.
+   */
+  private static boolean isNeedless(Route folder) {
+    return folder.writeOnce()
+        && folder.client().isFlat()
+        && folder.url().isManagedStorage()
+        && folder.asked().getName().equals("_staged_commits");
   }
 
   @Override
