@@ -6,6 +6,7 @@ import dev.lakegate.error.LakegateException;
 import dev.lakegate.store.AnyNameLocalFileSystem;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +25,9 @@ import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.impl.OpenFileParameters;
 import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.nativeio.NativeIO;
 import org.apache.hadoop.util.Progressable;
+import org.apache.hadoop.util.Shell;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,9 @@ public final class LocalRoutingFileSystem extends AnyNameLocalFileSystem {
 
   /** Refuses governed paths, so that no call which is not routed below can reach the local disk. */
   private static final class GuardedDisk extends RawLocalFileSystem {
+    private static final String MODE = "unix:mode";
+    private static final int SET_ID_BITS = 06000;
+
     private @Nullable Router router;
 
     boolean governs(Path path) {
@@ -55,6 +61,19 @@ public final class LocalRoutingFileSystem extends AnyNameLocalFileSystem {
                 + " is governed storage, not a local file, and does not support this call. Copy it to a local folder first.");
       }
       return super.pathToFile(path);
+    }
+
+    /** Without its native library, Hadoop starts a chmod process for every file that it creates. */
+    @Override
+    public void setPermission(Path path, FsPermission permission) throws IOException {
+      if (Shell.WINDOWS || NativeIO.isAvailable()) {
+        super.setPermission(path, permission);
+        return;
+      }
+      java.nio.file.Path file = pathToFile(path).toPath();
+      // As with chmod, a folder goes on handing its group to new files.
+      int kept = Files.isDirectory(file) ? (int) Files.getAttribute(file, MODE) & SET_ID_BITS : 0;
+      Files.setAttribute(file, MODE, permission.toShort() | kept);
     }
   }
 

@@ -72,7 +72,8 @@ class OverheadBenchmark extends Bench {
   @Test
   void plainSparkSql() throws IOException {
     Map<String, String> declared = new HashMap<>(sandbox().sparkConf(Sandbox.ADMIN));
-    declared.remove("spark.sql.defaultCatalog");
+    // The stores' addresses are the sandbox's settings, which Spark alone would need too.
+    declared.keySet().removeIf(key -> key.matches("spark\\.(sql\\.defaultCatalog|hadoop\\..*)"));
     SparkSession plugged = freshSpark(declared);
     Map<String, String> plugin = sparkSettings(plugged);
     Map<String, String> routing = hadoopSettings(plugged);
@@ -125,7 +126,7 @@ class OverheadBenchmark extends Bench {
     List<Work> works = new ArrayList<>();
     works.add(new Work("parse queries", "100", 300, spark -> parse(spark, QUERIES)));
     works.add(new Work("parse DDL", "100", 900, spark -> parse(spark, DEFINITIONS)));
-    works.add(new Work("SELECT 1", "1 row", 400, spark -> spark.sql("SELECT 1").collectAsList()));
+    works.add(new Work("SELECT 1", "1 row", 1000, spark -> spark.sql("SELECT 1").collectAsList()));
     for (int files : ladder(100, 2)) {
       String in = folder + "/in" + files;
       plain.sql(rows(files, 16)).write().parquet(in);
@@ -134,7 +135,7 @@ class OverheadBenchmark extends Bench {
           new Work(
               "scan local files",
               counted(files, "files"),
-              150,
+              300,
               spark -> assertThat(spark.sql(scan).first().getLong(0)).isPositive()));
     }
     for (int files : ladder(10, 2)) {

@@ -11,6 +11,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,12 +19,15 @@ import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileContext;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileSystemContractBaseTest;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.platform.commons.support.ReflectionSupport;
@@ -75,6 +79,19 @@ class FileSystemContractTest extends LakeTest {
                                           storage + " " + root + test.getName(),
                                           () -> run(test, lake, root))));
             });
+  }
+
+  @Test
+  void ungovernedLocalFilesGetTheModesThatHadoopGives(@TempDir java.nio.file.Path disk)
+      throws IOException {
+    FileSystem fs = Lake.on(Storage.LOCAL).fs(disk.toString());
+    Files.setAttribute(disk, "unix:mode", 02777);
+    fs.mkdirs(new Path(disk + "/shared"), new FsPermission("750"));
+    fs.create(new Path(disk + "/file")).close();
+    fs.setPermission(new Path(disk.toString()), new FsPermission("1770"));
+    assertThat(Stream.of("shared", "file", "."))
+        .map(name -> "%o".formatted(Files.getAttribute(disk.resolve(name), "unix:mode")))
+        .containsExactly("42750", "100644", "43770");
   }
 
   private static void run(Method test, Lake lake, String root) {

@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.plans.logical.ReplaceTableAsSelect;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias$;
 import org.apache.spark.sql.catalyst.plans.logical.TableSpecBase;
 import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.command.ShowCatalogsCommand;
@@ -42,6 +43,9 @@ final class BeforeResolution implements UnaryOperator<LogicalPlan> {
     Optional<Statement> statement = takeOver(plan);
     if (statement.isPresent()) {
       return LakegateCommand.of(statement.get());
+    }
+    if (!plan.containsPattern(TreePattern.UNRESOLVED_RELATION())) {
+      return plan;
     }
     return plan.resolveOperatorsUp(
         Scala.total(

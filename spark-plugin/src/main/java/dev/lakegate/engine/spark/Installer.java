@@ -82,17 +82,29 @@ public final class Installer {
                         .anyMatch(catalog -> (key + ".").startsWith(catalog + ".")))
         .forEach(key -> hadoop.set(key, conf.get(key)));
     Routing.install(hadoop);
-    if (!conf.contains("spark.delta.logStore.class") && !conf.contains("delta.logStore.class")) {
-      for (String scheme : Routing.schemes(hadoop)) {
-        String key = "delta.logStore." + scheme + ".impl";
-        if (!conf.contains(key)) {
-          conf.setIfMissing("spark." + key, GovernedLogStore.class.getName());
-        }
-      }
-    }
+    installLogStore(conf, keys, Routing.schemes(hadoop));
     hadoop.setIfUnset(GovernedCheckpoints.SETTING, GovernedCheckpoints.class.getName());
     conf.setIfMissing(GovernedCommitProtocol.SETTING, GovernedCommitProtocol.class.getName());
     DriverLink.listen(spark);
+  }
+
+  /**
+   * One setting where that will do, as Spark copies each for every job. Delta refuses it beside one
+   * for a scheme.
+   */
+  private static void installLogStore(SparkConf conf, List<String> keys, List<String> schemes) {
+    String ours = GovernedLogStore.class.getName();
+    if (conf.contains("spark.delta.logStore.class") || conf.contains("delta.logStore.class")) {
+      return;
+    }
+    if (keys.stream().noneMatch(key -> key.matches("(spark\\.)?delta\\.logStore\\.\\w+\\.impl"))) {
+      conf.set("spark.delta.logStore.class", ours);
+      return;
+    }
+    schemes.stream()
+        .map(scheme -> "delta.logStore." + scheme + ".impl")
+        .filter(key -> !conf.contains(key))
+        .forEach(key -> conf.setIfMissing("spark." + key, ours));
   }
 
   /**

@@ -23,9 +23,10 @@ public final class SqlExtensions implements scala.Function1<SparkSessionExtensio
         spark ->
             new PlanRule(
                 plan ->
-                    ShowCreateDelta.rewrite(
-                        ManagedOptimize.rewrite(FileTableWrites.rewriteDynamicOverwrite(plan)))));
-    extensions.injectPostHocResolutionRule(spark -> new PlanRule(RestoredLoads::rewrite));
+                    RestoredLoads.rewrite(
+                        ShowCreateDelta.rewrite(
+                            ManagedOptimize.rewrite(
+                                FileTableWrites.rewriteDynamicOverwrite(plan))))));
     return BoxedUnit.UNIT;
   }
 

@@ -25,6 +25,7 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias$;
 import org.apache.spark.sql.catalyst.plans.logical.UnsetViewProperties;
 import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.V1Table;
@@ -137,6 +138,9 @@ public final class ViewPlans {
    * resolve.
    */
   static LogicalPlan requalify(LogicalPlan plan) {
+    if (!plan.containsPattern(TreePattern.SUBQUERY_ALIAS())) {
+      return plan;
+    }
     return plan.resolveOperatorsUp(
         Scala.total(
             node -> {

@@ -11,7 +11,7 @@ import dev.lakegate.catalog.SecurableType;
 import dev.lakegate.catalog.UserAgent;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,6 +42,9 @@ public final class Session {
 
   private final org.apache.spark.sql.classic.SparkSession spark;
 
+  /** The settings as {@link #concealSecrets} last left them. */
+  private volatile Map<String, String> clean = Map.of();
+
   public Session(SparkSession spark) {
     this.spark = (org.apache.spark.sql.classic.SparkSession) spark;
   }
@@ -67,9 +70,13 @@ public final class Session {
   }
 
   private Set<String> keys() {
+    return settings().keySet();
+  }
+
+  private Map<String, String> settings() {
     Map<String, String> settings = conf().settings();
     synchronized (settings) {
-      return new HashSet<>(settings.keySet());
+      return new HashMap<>(settings);
     }
   }
 
@@ -90,14 +97,25 @@ public final class Session {
 
   /** Swaps each secret in the session's settings for a reference, and drops those it overrides. */
   public void concealSecrets() {
-    for (String key :
-        ConnectionSettings.secretKeys(
-            keys(), catalogKey -> CATALOG_CLASS.equals(setting(catalogKey)))) {
-      conf().setConfString(key, Secrets.conceal(conf().getConfString(key)));
+    // This runs several times for every statement, and the settings seldom change.
+    if (conf().settings().equals(clean)) {
+      return;
     }
+    Map<String, String> found = settings();
+    Map<String, String> concealed = new HashMap<>(found);
+    ConnectionSettings.secretKeys(found.keySet(), key -> CATALOG_CLASS.equals(found.get(key)))
+        .forEach(key -> concealed.put(key, Secrets.conceal(found.getOrDefault(key, ""))));
+
     ConnectionSettings.overriddenKeys(
-            key -> spark.sparkContext().conf().get(key, null), this::setting)
-        .forEach(key -> conf().setConfString(key, ""));
+            key -> spark.sparkContext().conf().get(key, null), concealed::get)
+        .forEach(key -> concealed.put(key, ""));
+    concealed.forEach(
+        (key, value) -> {
+          if (!value.equals(found.get(key))) {
+            conf().setConfString(key, value);
+          }
+        });
+    clean = concealed;
   }
 
   /**
