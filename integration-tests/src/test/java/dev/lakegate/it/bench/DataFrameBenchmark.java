@@ -24,25 +24,44 @@ class DataFrameBenchmark extends Bench {
 
   private record Case(String work, String input) {}
 
+  /** How one side writes and reads a kind of table, given a name that is new for each run. */
+  private record Tables(
+      BiConsumer<Dataset<Row>, String> write, Function<String, Dataset<Row>> read) {}
+
   @Test
   void writesAndReads() throws IOException {
     Lake lake = Lake.on(Storage.S3);
-    lake.run("CREATE VOLUME $s.v");
+    lake.run(
+        """
+        CREATE VOLUME $s.v;
+        CREATE TABLE $s.plain (id BIGINT, customer BIGINT, text STRING) USING parquet LOCATION '$url/plain';
+        """);
+    String plain = lake.expand("$s.plain");
 
     String table = lake.expand("$s.t");
     Map<Case, Double> ours =
         measure(
             lake.spark(),
             lake.expand("$vol/v/"),
-            (rows, name) -> rows.write().format("delta").mode("append").saveAsTable(table + name),
-            name -> lake.spark().table(table + name));
+            new Tables(
+                (rows, name) ->
+                    rows.write().format("delta").mode("append").saveAsTable(table + name),
+                name -> lake.spark().table(table + name)),
+            new Tables(
+                (rows, name) -> rows.write().mode("overwrite").insertInto(plain),
+                name -> lake.spark().table(plain)));
     String url = lake.expand("$url/stock/").replace("s3:", "s3a:");
     try (SparkSession stock = stockDelta(Storage.S3)) {
       measure(
               stock,
               url,
-              (rows, name) -> rows.write().format("delta").mode("append").save(url + "t" + name),
-              name -> stock.read().format("delta").load(url + "t" + name))
+              new Tables(
+                  (rows, name) ->
+                      rows.write().format("delta").mode("append").save(url + "t" + name),
+                  name -> stock.read().format("delta").load(url + "t" + name)),
+              new Tables(
+                  (rows, name) -> rows.write().mode("overwrite").parquet(url + "plain"),
+                  name -> stock.read().parquet(url + "plain")))
           .forEach(
               (what, theirs) ->
                   report(what.work(), what.input(), ours.get(what), "stock Delta", theirs));
@@ -50,10 +69,7 @@ class DataFrameBenchmark extends Bench {
   }
 
   private static Map<Case, Double> measure(
-      SparkSession spark,
-      String folder,
-      BiConsumer<Dataset<Row>, String> append,
-      Function<String, Dataset<Row>> table) {
+      SparkSession spark, String folder, Tables delta, Tables plain) {
     Map<Case, Double> times = new LinkedHashMap<>();
     List<Integer> sizes = ladder(100, 3);
     for (int files : sizes) {
@@ -65,10 +81,12 @@ class DataFrameBenchmark extends Bench {
               times.put(
                   new Case("DataFrame: " + what, files + " × " + KIB_IN_FILE + " KiB"),
                   timed(warmUps, runs, run -> work.accept(files + "_" + run)));
-      time.accept("write a new table", name -> append.accept(rows, name));
-      time.accept("read a table", name -> scan(table.apply(name)));
+      time.accept("write a new table", name -> delta.write().accept(rows, name));
+      time.accept("read a table", name -> scan(delta.read().apply(name)));
       time.accept("write Parquet", name -> rows.write().parquet(folder + name));
       time.accept("read Parquet", name -> scan(spark.read().parquet(folder + name)));
+      time.accept("overwrite a Parquet table", name -> plain.write().accept(rows, name));
+      time.accept("read a Parquet table", name -> scan(plain.read().apply(name)));
     }
     return times;
   }

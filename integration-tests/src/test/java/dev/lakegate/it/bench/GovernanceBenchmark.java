@@ -6,12 +6,16 @@ import dev.lakegate.it.Lake;
 import dev.lakegate.it.Rest;
 import dev.lakegate.sandbox.Sandbox;
 import dev.lakegate.sandbox.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -41,6 +45,32 @@ class GovernanceBenchmark extends Bench {
             "REST calls by hand",
             time(step, "of" + objects, objects, false));
       }
+    }
+  }
+
+  @Test
+  void validation() {
+    Lake s3 = Lake.on(Storage.S3);
+    FileSystem store = s3.raw().fs();
+    double ours =
+        timed(
+            3,
+            5,
+            run ->
+                assertThat(s3.collect("VALIDATE EXTERNAL LOCATION $c"))
+                    .allMatch(check -> check.getAs("result").equals("PASS")));
+    double theirs = timed(3, 5, run -> probe(store, s3.path("$url/probe/file")));
+    report("VALIDATE", "1 location", ours, "the same calls on S3A", theirs);
+  }
+
+  private static void probe(FileSystem store, Path file) {
+    try {
+      store.create(file).close();
+      assertThat(store.listStatus(file.getParent())).hasSize(1);
+      store.open(file).close();
+      store.delete(file.getParent(), true);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -129,6 +159,24 @@ class GovernanceBenchmark extends Bench {
             name ->
                 assertThat(lake.rows("SHOW GRANTS ON CATALOG " + name))
                     .anyMatch(row -> row.contains(Sandbox.ANALYST))),
+        new Step(
+            "COMMENT ON",
+            "COMMENT ON CATALOG $n IS 'timed'",
+            name -> rest.patch("catalogs/" + name, Map.of("comment", "timed")),
+            name -> assertThat(rest.get("catalogs/" + name).toString()).contains("timed")),
+        new Step(
+            "ALTER VOLUME",
+            "ALTER VOLUME $n.s.v RENAME TO $n.s.renamed",
+            name -> rest.patch("volumes/" + name + ".s.v", Map.of("new_name", "renamed")),
+            name ->
+                assertThat(rest.get("volumes/" + name + ".s.renamed").toString()).contains(name)),
+        new Step(
+            "DESCRIBE EXTERNAL LOCATION",
+            "DESCRIBE EXTERNAL LOCATION $n",
+            name -> rest.get("external-locations/" + name),
+            name ->
+                assertThat(lake.rows("DESCRIBE EXTERNAL LOCATION " + name))
+                    .anyMatch(row -> row.contains(name))),
         new Step(
             "DROP a catalog, location and credential",
             "DROP CATALOG $n CASCADE;\nDROP EXTERNAL LOCATION $n;\nDROP STORAGE CREDENTIAL $n",

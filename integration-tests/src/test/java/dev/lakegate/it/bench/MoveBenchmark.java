@@ -37,6 +37,13 @@ class MoveBenchmark extends Bench {
       DROP TABLE $s.%1$s_old;
       """;
 
+  private static final String UNDO =
+      """
+      DROP VIEW $s.%1$s;
+      ALTER TABLE $s.%1$s_old RENAME TO $s.%1$s;
+      DROP TABLE $c.v2.%1$s;
+      """;
+
   /** One table's seconds in the runbook, and those of them in which its writers must wait. */
   private record ByHand(double whole, double pause) {}
 
@@ -69,6 +76,29 @@ class MoveBenchmark extends Bench {
       double ours = pause(lake, "MOVE STORAGE FROM '$url/ext' TO '$new'");
       report("Move's pause, external tables", counted(tables, "tables"), ours, baseline, theirs);
     }
+  }
+
+  @Test
+  void plansAndRollbacks() {
+    warmUp(1, run -> lake(WARM_UP_TABLES).run("$move DRY RUN;\n$move;\n$move ROLLBACK"));
+    for (int tables : ladder(20, 2)) {
+      MovingLake lake = lake(tables);
+      String size = counted(tables, "tables");
+      double plan = timed(1, 3, run -> lake.run("$move DRY RUN"));
+      String look = "DESCRIBE DETAIL $s.%1$s;\nSHOW GRANTS ON TABLE $s.%1$s";
+      report("DRY RUN", size, plan, "details and grants of each", forEach(lake, tables, look));
+      lake.run("$move");
+      double back = delayed(() -> lake.run("$move ROLLBACK"));
+      assertThat(lake.old().location("$s.t0")).contains("oldlake");
+      lake.run("CREATE SCHEMA $c.v2 MANAGED LOCATION '$new/v2'");
+      IntStream.range(0, tables).forEach(table -> lake.run((CLONE + SWAP).formatted("t" + table)));
+      report("ROLLBACK", size, back, "runbook undone", forEach(lake, tables, UNDO));
+    }
+  }
+
+  private static double forEach(MovingLake lake, int tables, String script) {
+    return delayed(
+        () -> IntStream.range(0, tables).forEach(table -> lake.run(script.formatted("t" + table))));
   }
 
   private static List<ByHand> runbook(int tables) {

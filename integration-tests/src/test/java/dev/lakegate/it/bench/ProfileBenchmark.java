@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lakegate.it.Lake;
 import dev.lakegate.sandbox.Storage;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** PROFILE TABLE on MinIO, beside Spark's summary and then a distinct count of every column. */
 class ProfileBenchmark extends Bench {
+  private static final String BASELINE = "summary() and approx_count_distinct";
   private static final String COLUMNS =
       """
       id, xxhash64(id) % 1000 AS customer, rand(1) * 100 AS score, CAST(rand(2) * 500 AS DECIMAL(9, 2)) AS price,
@@ -44,6 +46,25 @@ class ProfileBenchmark extends Bench {
     }
   }
 
+  @Test
+  void wholeSchema() {
+    int rows = 5_000;
+    for (int tables : ladder(20, 2)) {
+      Lake lake = Lake.on(Storage.S3);
+      List<String> names =
+          IntStream.range(0, tables).mapToObj(table -> lake.expand("$s.t" + table)).toList();
+      names.forEach(
+          name ->
+              lake.run(
+                  "CREATE TABLE %s AS SELECT %s FROM range(%d)".formatted(name, COLUMNS, rows)));
+      double ours =
+          timed(1, 3, run -> assertThat(lake.collect("PROFILE SCHEMA $s")).hasSize(8 * tables));
+      double spark =
+          timed(1, 1, run -> names.forEach(name -> summarize(lake.spark().table(name), rows)));
+      report("PROFILE SCHEMA", counted(tables, "tables"), ours, BASELINE, spark);
+    }
+  }
+
   private static void compare(
       Lake lake, String feature, String table, long rows, int warmUps, int runs) {
     int columns = lake.spark().table(table).columns().length;
@@ -56,7 +77,7 @@ class ProfileBenchmark extends Bench {
                     .hasSize(columns)
                     .allMatch(column -> column.<Long>getAs("row_count") == rows));
     double spark = timed(warmUps, runs, run -> summarize(lake.spark().table(table), rows));
-    report(feature, counted(rows, "rows"), ours, "summary() and approx_count_distinct", spark);
+    report(feature, counted(rows, "rows"), ours, BASELINE, spark);
   }
 
   private static void summarize(Dataset<Row> data, long rows) {
