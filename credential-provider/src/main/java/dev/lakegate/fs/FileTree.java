@@ -3,6 +3,7 @@ package dev.lakegate.fs;
 import dev.lakegate.catalog.Access;
 import dev.lakegate.concurrent.Parallel;
 import dev.lakegate.store.StoreClient;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -97,7 +98,16 @@ public final class FileTree {
       Parallel.forEachIo(
           level.iterator(),
           PARALLEL_LISTINGS,
-          folder -> found.addAll(List.of(fs.listStatus(folder))));
+          folder -> {
+            try {
+              found.addAll(List.of(fs.listStatus(folder)));
+            } catch (FileNotFoundException e) {
+              // A writer has removed a subfolder since its parent was listed.
+              if (folder.equals(root)) {
+                throw e;
+              }
+            }
+          });
       found.stream().filter(FileStatus::isFile).forEach(add);
       level = found.stream().filter(FileStatus::isDirectory).map(FileStatus::getPath).toList();
     }

@@ -127,8 +127,12 @@ public record Folder(StorageUrl url, Configuration conf) {
   /** Makes an empty folder, on the one kind of store that needs it before a file is put there. */
   public void prepare(String name) {
     if (url.isLocal()) {
-      call(name, Access.WRITE, route -> route.fs().mkdirs(route.path()));
+      make(name);
     }
+  }
+
+  public void make(String name) {
+    call(name, Access.WRITE, route -> route.fs().mkdirs(route.path()));
   }
 
   /** Only local files can be given a time. */

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.slf4j.LoggerFactory;
 
@@ -74,13 +75,18 @@ public final class Staging {
   }
 
   /** An interrupt does not stop it, as that would leave rows in part or twice. */
-  public static void remove(Collection<Path> files, Configuration conf) throws IOException {
+  static void remove(Collection<Path> files, Configuration conf) throws IOException {
     Parallel.finish(
         () -> {
           Parallel.forEachIo(
               files.iterator(),
               PARALLEL_FILES,
-              file -> file.getFileSystem(conf).delete(file, false));
+              file -> {
+                FileSystem fs = file.getFileSystem(conf);
+                if (!fs.delete(file, false) && fs.exists(file)) {
+                  throw new IOException("Cannot delete " + file);
+                }
+              });
           return files;
         });
   }

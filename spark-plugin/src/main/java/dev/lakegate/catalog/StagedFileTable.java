@@ -141,7 +141,7 @@ final class StagedFileTable implements StagedTable, SupportsWrite {
           }
           written = true;
           FileTableWrites writes = new FileTableWrites(session, layout, write.options());
-          return replacing ? writes.replacingEverything() : writes;
+          return replacing ? writes.replacingEverything() : writes.creating();
         });
   }
 

@@ -19,7 +19,7 @@ final class Ledger {
   void append(Lake lake, String table) {
     long batch = sent++;
     lake.run(
-        "INSERT INTO %s SELECT %d, id FROM range(0, %d, 1, 1)"
+        "INSERT INTO %s SELECT %d, id FROM range(0, %d, 1, 2)"
             .formatted(table, batch, ROWS_IN_BATCH));
     acknowledged.add(batch);
   }

@@ -1,6 +1,8 @@
 package dev.lakegate.engine.spark;
 
 import dev.lakegate.access.TableHandle;
+import dev.lakegate.fs.FileTree;
+import dev.lakegate.fs.Folder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,15 @@ public record FileLayout(
     Map<String, String> all = new HashMap<>(options);
     all.putAll(handle.options());
     return all;
+  }
+
+  /** A file's path below the table. Empty if the table is that one file. */
+  String nameOf(Path file) {
+    return FileTree.relative(handle.location().toPath(), file).orElse("");
+  }
+
+  Folder folder(Session session) {
+    return new Folder(handle.location(), session.hadoopConf(handle.options()));
   }
 
   /** Spark's own reader for the folder. With no schema, it infers one. */
@@ -79,7 +90,6 @@ public record FileLayout(
 
   /** Spark cannot read a folder that is not there, and an object store has none until told. */
   public void makeFolder(Session session) {
-    Path root = handle.location().toPath();
-    SparkErrors.guard(() -> root.getFileSystem(session.hadoopConf(handle.options())).mkdirs(root));
+    folder(session).make("");
   }
 }

@@ -119,7 +119,7 @@ public final class FileTable
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    return layout.open(session).newScanBuilder(options);
+    return CommittedFiles.scan(session, layout, options);
   }
 
   @Override
@@ -129,7 +129,9 @@ public final class FileTable
 
   @Override
   public CatalogTable v1Table() {
-    return CatalogTables.of(catalog, info, layout.handle(), layout.allOptions());
+    Map<String, String> options = layout.allOptions();
+    options.putAll(CommittedFilter.OPTIONS);
+    return CatalogTables.of(catalog, info, layout.handle(), options);
   }
 
   @Override
@@ -144,7 +146,7 @@ public final class FileTable
 
   @Override
   public FileIndex files() {
-    return layout.open(session).fileIndex();
+    return CommittedFiles.of(session, layout);
   }
 
   @Override

@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
-import java.util.HashSet;
+import dev.lakegate.fs.FileTree;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -23,6 +22,7 @@ import org.apache.spark.sql.connector.write.V1Write;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
+import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.sources.AlwaysTrue;
 import org.apache.spark.sql.sources.EqualNullSafe;
@@ -39,6 +39,7 @@ import scala.Option;
  */
 public final class FileTableWrites implements SupportsOverwrite {
   private static final String REPLACE_PARTITIONS = "lakegate.replacePartitions";
+  private final Session session;
   private final TableFiles files;
   private final FileLayout layout;
   private final CaseInsensitiveStringMap writeOptions;
@@ -47,9 +48,11 @@ public final class FileTableWrites implements SupportsOverwrite {
   private @Nullable Map<String, Optional<Object>> replaced;
 
   private boolean everything;
+  private boolean creating;
 
   public FileTableWrites(
       Session session, FileLayout layout, CaseInsensitiveStringMap writeOptions) {
+    this.session = session;
     this.files = new TableFiles(session, layout);
     this.layout = layout;
     this.writeOptions = writeOptions;
@@ -112,52 +115,50 @@ public final class FileTableWrites implements SupportsOverwrite {
     return truncate();
   }
 
-  private void write(Dataset<Row> data) {
-    files.requireNoStreamLog();
-    if (replaced == null && !isDynamic()) {
-      Set<Path> added = files.add(data, writeOptions.asCaseSensitiveMap());
-      // An overwrite may have removed the first files while the last were still on their way.
-      files.confirm(added, () -> alone(added.size() < 2 || files.allExist(added), added));
-      return;
-    }
-    Map<String, Optional<Object>> scope = requireNonNullElse(replaced, Map.of());
-    Set<Path> before = TableFiles.in(files.partitions(scope));
-    Set<Path> added = files.add(data, writeOptions.asCaseSensitiveMap());
-    files.remove(
-        files.confirm(
-            added,
-            () -> {
-              // Each writer adds before it looks, so of two that overlap one sees the other.
-              List<TableFiles.Partition> after = files.partitions(scope);
-              Set<Path> old =
-                  new HashSet<>(TableFiles.in(isDynamic() ? writtenTo(after, added) : after));
-              old.removeAll(added);
-              return alone(before.containsAll(old), old);
-            }));
+  /** The first rows of a table, which no other writer's may join. */
+  public WriteBuilder creating() {
+    creating = true;
+    return replacingEverything();
   }
 
-  private Set<Path> alone(boolean undisturbed, Set<Path> result) {
-    if (!undisturbed) {
-      throw new LakegateException(
-          ErrorClass.CONCURRENT_WRITE,
-          "Another job wrote to %s at the same time, so this write was taken back. Run it again."
-              .formatted(layout.handle().name()));
+  private void write(Dataset<Row> data) {
+    files.prepareForWrite();
+    FileTransaction.Replacement replacement = null;
+    if (replaced != null || isDynamic()) {
+      Set<String> known = creating ? Set.of() : committedNames();
+      replacement = new FileTransaction.Replacement(known, this::inScope);
     }
-    return result;
+    new FileTransaction(session, layout, replacement)
+        .write(data, writeOptions.asCaseSensitiveMap());
+  }
+
+  private Set<String> committedNames() {
+    return TableFiles.in(files.partitions(CommittedFiles.of(session, layout), Map.of())).keySet();
+  }
+
+  private Map<String, FileTree.Entry> inScope(FileIndex index, Set<String> added) {
+    List<TableFiles.Partition> all =
+        files.partitions(index, requireNonNullElse(replaced, Map.of()));
+    return TableFiles.in(isDynamic() ? writtenTo(all, added) : all);
   }
 
   /** By value, as another writer may have spelt a folder month=01 where Spark writes month=1. */
   private static List<TableFiles.Partition> writtenTo(
-      List<TableFiles.Partition> all, Set<Path> added) {
-    Set<Path> folders = added.stream().map(Path::getParent).collect(Collectors.toSet());
+      List<TableFiles.Partition> all, Set<String> added) {
+    Set<String> folders = added.stream().map(FileTableWrites::folderOf).collect(Collectors.toSet());
     Set<InternalRow> values =
         all.stream()
             .filter(
                 partition ->
-                    partition.files().stream().map(Path::getParent).anyMatch(folders::contains))
+                    partition.files().stream()
+                        .anyMatch(file -> folders.contains(folderOf(file.relative()))))
             .map(TableFiles.Partition::values)
             .collect(Collectors.toSet());
     return all.stream().filter(partition -> values.contains(partition.values())).toList();
+  }
+
+  private static String folderOf(String name) {
+    return name.substring(0, name.lastIndexOf('/') + 1);
   }
 
   private boolean isDynamic() {
@@ -172,7 +173,10 @@ public final class FileTableWrites implements SupportsOverwrite {
   }
 
   public void removeAll() {
-    files.requireNoStreamLog();
-    files.remove(TableFiles.in(files.partitions(Map.of())));
+    files.prepareForWrite();
+
+    new FileTransaction(
+            session, layout, new FileTransaction.Replacement(committedNames(), this::inScope))
+        .writeNothing();
   }
 }

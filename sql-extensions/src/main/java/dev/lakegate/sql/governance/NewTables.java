@@ -10,15 +10,19 @@ import dev.lakegate.catalog.Securable;
 import dev.lakegate.engine.spark.Session;
 import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
+import dev.lakegate.fs.Folder;
 import dev.lakegate.fs.Staging;
+import dev.lakegate.fs.WriteNotes;
 import dev.lakegate.path.StorageUrl;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.slf4j.LoggerFactory;
 
@@ -96,10 +100,17 @@ public final class NewTables {
 
   public static boolean isEmpty(Session session, TableHandle handle) {
     Path root = handle.location().toPath();
+    Configuration conf = session.hadoopConf(handle.options());
     try {
+      Collection<String> names =
+          Stream.of(root.getFileSystem(conf).listStatus(root))
+              .map(child -> child.getPath().getName())
+              .toList();
+      if (names.contains(WriteNotes.FOLDER)) {
+        names = new WriteNotes(new Folder(handle.location(), conf)).committedFiles().keySet();
+      }
       // A failed job's last tasks may leave staged files behind, which no later job commits.
-      return Stream.of(root.getFileSystem(session.hadoopConf(handle.options())).listStatus(root))
-          .allMatch(child -> child.getPath().getName().startsWith(Staging.PREFIX));
+      return names.stream().allMatch(name -> name.startsWith(Staging.PREFIX));
     } catch (FileNotFoundException e) {
       return true;
     } catch (IOException e) {

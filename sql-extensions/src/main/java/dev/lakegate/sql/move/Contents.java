@@ -9,6 +9,7 @@ import dev.lakegate.error.ErrorClass;
 import dev.lakegate.error.LakegateException;
 import dev.lakegate.fs.FileTree;
 import dev.lakegate.fs.Folder;
+import dev.lakegate.fs.WriteNotes;
 import dev.lakegate.sql.copy.Totals;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -100,9 +101,11 @@ record Contents(
     }
   }
 
-  /** All files on one side. */
+  /** All files on one side. Of a table that is not Delta, those that its writers have committed. */
   static NavigableMap<String, FileTree.Entry> list(Move move, Member member, Side side) {
-    NavigableMap<String, FileTree.Entry> files = move.folder(member, side).list();
+    Folder folder = move.folder(member, side);
+    NavigableMap<String, FileTree.Entry> files =
+        member.isFileTable() ? new WriteNotes(folder).committedFiles() : folder.list();
     if (member.url(Side.OLD).isLocal() || move.ends().to().isLocal()) {
       // Hadoop hides these on a local disk, and holds the file beside one to its checksum.
       files.keySet().removeIf(name -> name.matches("(.*/)?\\.[^/]*\\.crc"));

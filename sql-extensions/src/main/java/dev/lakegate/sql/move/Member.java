@@ -53,6 +53,10 @@ record Member(
         Permits.ownerOf(info));
   }
 
+  boolean isFileTable() {
+    return kind == Kind.EXTERNAL_FILES && type != SecurableType.VOLUME;
+  }
+
   Securable securable() {
     return new Securable(type, new ObjectName(name));
   }

@@ -122,6 +122,10 @@ final class Mirror {
     if (!missing.isEmpty() || manifest.version() != contents.version()) {
       verify(copies);
     }
+    if (copies.isEmpty() && member.isFileTable()) {
+      // Spark cannot read a table whose folder is not there.
+      target.make("");
+    }
     Manifest done = new Manifest(contents.version(), copies);
     if (!done.equals(manifest)) {
       done.write(move, member);
