@@ -159,6 +159,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <!-- These tests mostly wait for a browser or for the command. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <lakegate.command>${project.basedir}/../bin/lakegate</lakegate.command>
             <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>

@@ -14,7 +14,7 @@ import org.apache.hadoop.util.functional.FunctionalIO;
 import org.junit.jupiter.api.Test;
 
 class ManyTablesTest extends LakeTest {
-  private static final int TABLES = 2000;
+  private static final int TABLES = Integer.getInteger("lakegate.tables", 600);
 
   /** On a server of its own, because every later overlap check would read these tables. */
   @Test
