@@ -36,6 +36,10 @@ final class Run implements AutoCloseable {
     builder.environment().keySet().removeIf(name -> name.matches("(LAKEGATE|DATABRICKS|SPARK)_.*"));
     builder.environment().put("LAKEGATE_CACHE", Programs.cacheFolder().toString());
     builder.environment().put("LAKEGATE_REBUILD", "never");
+    if (command.contains("ui")) {
+      // It starts once, so making the class archive would cost more than it saves.
+      builder.environment().put("LAKEGATE_QUICK_START", "never");
+    }
     // These JVMs end before the optimizing compiler would pay for itself.
     builder.environment().put("LAKEGATE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     builder.environment().put("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1");
