@@ -18,7 +18,6 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -112,13 +111,14 @@ public final class WriteNotes {
     open.addAll(after.done());
     open.removeAll(before.done());
     open.addAll(before.begun());
-    Map<String, Optional<WriteNote>> found = new ConcurrentHashMap<>();
-    Parallel.forEach(open.iterator(), PARALLEL_NOTES, id -> found.put(id, lastNote(id, after)));
+    List<String> ids = List.copyOf(open);
+    List<Optional<WriteNote>> found = Parallel.map(ids, PARALLEL_NOTES, id -> lastNote(id, after));
 
     Set<String> hidden = new HashSet<>();
     Map<String, List<String>> uncommitted = new HashMap<>();
-    for (String id : open) {
-      WriteNote note = found.getOrDefault(id, Optional.empty()).orElse(null);
+    for (int i = 0; i < ids.size(); i++) {
+      String id = ids.get(i);
+      WriteNote note = found.get(i).orElse(null);
       if (note == null) {
         return Optional.empty();
       }

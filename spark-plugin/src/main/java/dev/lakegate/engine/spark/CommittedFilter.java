@@ -1,5 +1,7 @@
 package dev.lakegate.engine.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakegate.access.TableHandle;
 import dev.lakegate.fs.FileTree;
 import dev.lakegate.fs.Folder;
@@ -33,6 +35,7 @@ public final class CommittedFilter implements PathFilter, Configurable, Serializ
   }
 
   private SerializableConfiguration conf = new SerializableConfiguration(new Configuration(false));
+  private @Nullable Path root;
   private @Nullable Path folder;
   private Set<String> hidden = Set.of();
 
@@ -51,13 +54,14 @@ public final class CommittedFilter implements PathFilter, Configurable, Serializ
     if (opensABatch()) {
       return true;
     }
-    Folder table = new Folder(TableHandle.in(getConf()).orElseThrow().location(), getConf());
     // Read after each folder's listing, the notes cover every write that it has files of.
     if (!file.getParent().equals(folder)) {
       folder = file.getParent();
+      Folder table = new Folder(TableHandle.in(getConf()).orElseThrow().location(), getConf());
+      root = table.path("");
       hidden = new WriteNotes(table).hidden();
     }
-    return FileTree.relative(table.path(""), file).filter(hidden::contains).isEmpty();
+    return FileTree.relative(requireNonNull(root), file).filter(hidden::contains).isEmpty();
   }
 
   /** A batch names its files, which were accepted before and will not be offered again. */
